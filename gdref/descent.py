@@ -55,6 +55,7 @@ def descend(
     update: str = "simultaneous",
     min_step: "Number | None" = None,
     on_step: "Callable[[Step], object] | None" = None,
+    _watch: "Callable[[int, list[float]], object] | None" = None,  # on_step without the cost
 ) -> Descent:
     """Batch gradient descent on the data as given, from zeros by default. [RATE-4] [STOP-2]
 
@@ -79,7 +80,7 @@ def descend(
     def describe(point: list[float]) -> tuple[list[float], float, float]:
         return point[:-1], point[-1], (c * gram.squares(Vector(*scaled(point)))).rounded()
 
-    report = (lambda step, point: on_step(Step(step, *describe(point)))) if on_step else None
+    report = (lambda step, point: on_step(Step(step, *describe(point)))) if on_step else _watch
     point, steps, status = repeat(step, start, steps, min_step, report)
 
     if has_converged(gram, Vector(*scaled(point))):

@@ -20,7 +20,7 @@ if False:
 def fit(
     xs: "Rows | Moments",
     ys: "Numbers | None" = None,
-    _watch: "Callable[[int, Callable[[], Vector]], object] | None" = None,
+    _watch: "Callable[[int, Callable[[], Vector]], object] | None" = None,  # for progress and plots
 ) -> Fit:
     """Gradient descent on z-scores, with the result in the data's own units. [FIT-1] [FIT-2]
 

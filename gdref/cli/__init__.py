@@ -1,0 +1,1 @@
+"""The command line. It needs a full Python, and the core never imports it."""

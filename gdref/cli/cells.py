@@ -1,0 +1,140 @@
+"""Read numbers exactly, in the ways that people write them."""
+
+from __future__ import annotations
+
+import decimal
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ..exact import Vector
+
+MISSING = re.compile(
+    r"[-–—?*._]*|n/?a|n\.[ad]\.?|<na>|[-+]?(nan|inf|infinity|∞)|null|none|nil|missing|#.*[!?]|#n/a",
+    re.IGNORECASE,
+)
+CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽])?"
+QUANTITY = re.compile(
+    rf"(?P<sign>[-+−]?)(?P<prefix>{CURRENCY})\s?(?P<late_sign>[-−]?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,'’]|\s(?=\d))*)(?P<exponent>[eE][-+]?\d+)?(?P<last_sign>-?)"
+    r"\s?(?P<suffix>(?:[^\d\s.,:;/()+-][^\s()]{0,9})?)"
+)
+DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}'’\s]\d{{2,3}})*?[{other}'’\s]\d{{3}})(?:[{mark}]\d*)?"
+    )
+    for mark, other in (".,", ",.")
+}
+PLAIN_COLUMN = re.compile(
+    r"(?: *[-+]?(?:\d{1,99}(?:\.\d{0,99})?|\.\d{1,99})(?:[eE][-+]?\d{1,3})? *\n)*", re.ASCII
+)
+EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+
+
+class Ambiguous(Exception):
+    """A cell has two readings."""
+
+
+def is_missing(cell: str) -> bool:
+    return bool(MISSING.fullmatch(cell.strip()))
+
+
+def readings(cell: str) -> tuple[dict[str, str], tuple[str, str]]:
+    """The cell in plain notation under each decimal mark that fits it, and its unit."""
+    cell = cell.strip().replace("．", ".").replace("，", ",")  # as typed beside full-width digits
+    bracketed = cell.startswith("(") and cell.endswith(")")  # accountants' minus
+    match = QUANTITY.fullmatch(cell[1:-1] if bracketed else cell)
+    if not match:
+        return {}, ("", "")
+    signs = match["sign"] + match["late_sign"] + match["last_sign"] + "-" * bracketed
+    plain = {
+        mark: "-" * (signs not in ("", "+"))
+        + re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(",", ".")
+        + (match["exponent"] or "")
+        for mark, pattern in DIGITS.items()
+        if len(signs) < 2 and pattern.fullmatch(match["digits"])
+    }
+    return plain, (match["prefix"], match["suffix"])
+
+
+def is_number(cell: str) -> bool:
+    plain, (_, suffix) = readings(cell)
+    return bool(plain) and not suffix.strip("%$€£")
+
+
+def decimal_marks(cells: Sequence[str]) -> set[str]:
+    """The decimal marks that some cell requires."""
+    found = (readings(cell)[0] for cell in cells if not cell.isdecimal())
+    return {next(iter(plain)) for plain in found if len(plain) == 1}
+
+
+def unit_of(cells: Sequence[str]) -> tuple[str, str] | None:
+    """The unit of a column of numbers, often ("", ""), or None for a column of text."""
+    units = Counter(unit for plain, unit in map(readings, cells) if plain)
+    if not units:
+        return None
+    unit, numbers = units.most_common(1)[0]
+    words = {cell for cell in cells if not is_missing(cell) and not readings(cell)[0]}
+    if unit[1] and not unit[0] and 2 * numbers <= sum(units.values()) + len(words):
+        # Labels such as 3B and 4C share no unit. 5 kg and 300 g are numbers that need mending.
+        return (
+            unit if all(" " in cell or is_missing(cell) for cell in cells) and not words else None
+        )
+    # Bad cells must not turn numbers into text, but a few names may happen to be numbers.
+    return unit if 4 * numbers >= len(words) else None
+
+
+@dataclass(frozen=True)
+class Format:
+    """How one column writes its numbers."""
+
+    unit: tuple[str, str]
+    mark: str | None  # the decimal mark, if the file shows it
+    points_may_group: bool  # whether 1.234 could be over a thousand
+
+    def read(self, cell: str) -> int | Decimal | None:
+        plain, unit = readings(cell)
+        mark = self.mark or next(iter(plain), ".")
+        if (
+            not self.mark
+            and len(set(plain.values())) > 1
+            and ("," in cell or self.points_may_group)
+        ):
+            raise Ambiguous(f"could be {plain['.']} or {plain[',']}")
+        if unit != self.unit or mark not in plain:
+            return None
+        text = plain[mark]
+        try:
+            value = Decimal(text)
+        except decimal.InvalidOperation:  # an exponent too long even for Decimal
+            return None
+        return int(value) if text.lstrip("-").isdecimal() and len(text) < 4000 else value
+
+    def read_plain(self, cells: Sequence[str]) -> Vector | None:
+        """A whole column at once, if its cells are all in the plainest form."""
+        text = "\n".join(cells) + "\n"
+        if (
+            self.unit != ("", "")
+            or "." in text
+            and (self.mark == "," or not self.mark and self.points_may_group)
+        ):
+            return None
+        if self.mark == ",":
+            text = text.replace(",", ".")
+        words = text.split()
+        if len(words) != len(cells) or not PLAIN_COLUMN.fullmatch(text):
+            return None
+        if "." not in text and "e" not in text.lower():
+            return Vector(list(map(int, words)))
+        with decimal.localcontext(EXACT):
+            values = list(map(Decimal, words))
+            # An exact sum has as many decimal places as its longest term.
+            places = -int(sum(values, Decimal(0)).as_tuple().exponent)
+            scale = Decimal(1).scaleb(places)
+            column = Vector([int(value * scale) for value in values], 10**places)
+        # As in the library, whole numbers carry no rounding and decimals do.
+        every = text.count(".") == len(words)
+        column.noise = 1 if every else [int(not word.lstrip("+-").isdecimal()) for word in words]
+        return column

@@ -1,0 +1,183 @@
+"""`gdref fit`: read a table once, fit it, and report."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from fractions import Fraction
+
+from .. import scaling
+from ..closed_form import least_squares
+from ..descent import descend
+from ..errors import InvalidInput, NotConverged, PrecisionLost
+from ..exact import Vector
+from ..fitting import fit
+from ..inputs import number
+from ..moments import Gram, Moments, combine, sum_up
+from ..records import Solution
+from .measures import cost_at, distance, r_squared_at
+from .outcome import Outcome
+from .progress import Progress
+from .report import as_json, as_text
+from .table import Table
+from .text import printable
+
+DESCENT_OPTIONS = ("convention", "update", "min_step", "scale", "trace")
+MAX_DOTS = 1000
+
+
+def run(options: Namespace) -> int:
+    check_options(options)
+    with Progress(wanted=not options.trace) as progress:
+        table, moments, kept = read(options, progress)
+        progress.describe = lambda: "solving"
+        try:
+            if options.alpha is None:
+                outcome = fit_safely(moments, options, progress)
+            else:
+                outcome = descend_as_told(moments, kept, table, options, progress)
+        except PrecisionLost as lost:
+            name = table.used[-1 if lost.column is None else lost.column].name
+            advice = f"subtract {lost.offset} from" if lost.offset else "rescale or leave out"
+            raise PrecisionLost(
+                f"floats cannot hold this line: {advice} column {name!r}, and fit again"
+            ) from None
+    print((as_json if options.json else as_text)(table, outcome))
+    if options.plot:
+        from .plots import fit_figure
+
+        names = [column.name for column in table.used]
+        dots = [
+            [number(x, "").rounded() for x in row] for row in kept[:: len(kept) // MAX_DOTS + 1]
+        ]
+        fit_figure(names, dots, outcome).save(options.plot)
+    return int(outcome.status == "diverged")
+
+
+def check_options(options: Namespace) -> None:
+    if (options.alpha is None) != (options.steps is None):
+        raise InvalidInput("--alpha and --steps go together")
+    if options.alpha is not None and options.method:
+        raise InvalidInput(f"--method {options.method} takes no --alpha or --steps")
+    for name in DESCENT_OPTIONS:
+        if options.alpha is None and getattr(options, name):
+            raise InvalidInput(f"--{name.replace('_', '-')} needs --alpha and --steps")
+    if options.plot and os.path.realpath(options.plot) == os.path.realpath(options.file):
+        raise InvalidInput("--plot would overwrite the table")
+    if options.plot and not options.plot.lower().endswith(".svg"):
+        raise InvalidInput(f"--plot writes SVG, so name the file .svg, not {options.plot!r}")
+
+
+def read(options: Namespace, progress: Progress) -> tuple[Table, Moments, list[list[Fraction]]]:
+    """The moments, and the rows that are needed: all to scale them, or an even sample to plot."""
+    moments, stride = Moments(), 1
+    kept: list[list[Fraction]] = []
+    source = sys.stdin.fileno() if options.file == "-" else options.file
+    try:
+        with open(source, encoding=options.encoding, newline="") as file:
+            table = Table(file, options)
+            progress.describe = lambda: f"reading: {table.rows:,} rows"
+            for columns in table:
+                start = -moments._totals[0] % stride
+                moments._totals = combine(moments._totals, sum_up(columns[:-1], columns[-1]))
+                if options.scale or options.plot:
+                    for i in range(start, len(columns[0]), stride):
+                        kept.append([Fraction(x.tops[i], x.bottom) for x in columns])
+                while len(kept) > MAX_DOTS and not options.scale:
+                    kept, stride = kept[::2], 2 * stride
+    except UnicodeError as error:
+        raise InvalidInput(
+            f"cannot read {options.file} as text: {error}."
+            " Give its --encoding, such as cp1252 or utf-16. Save a workbook as CSV first"
+        ) from None
+    return table, moments, kept
+
+
+def fit_safely(moments: Moments, options: Namespace, progress: Progress) -> Outcome:
+    gram, best = Gram(moments), least_squares(moments)
+    outcome = Outcome("least-squares", gram, best.w + [best.b], best.cost, best.r_squared, best)
+    if options.method == "least-squares":
+        return outcome
+
+    def watch(step: int, line: Callable[[], Vector]) -> None:
+        outcome.steps = step
+        if options.plot and outcome.is_due(step):
+            outcome.path.append((step, line().rounded()))
+
+    progress.describe = lambda: f"descending: step {outcome.steps or 0:,}"
+    try:
+        result = fit(moments, _watch=watch)
+    except NotConverged as refusal:
+        outcome.too_slow = str(refusal).split(":")[0]
+        return outcome
+    outcome.method, outcome.status = "fit", "converged"
+    outcome.point = result.w + [result.b]
+    outcome.cost, outcome.r_squared, outcome.alpha = result.cost, result.r_squared, result.alpha
+    outcome.distance = distance(gram, outcome.point, best.w + [best.b])
+    outcome.path.append((result.steps, outcome.point))
+    return outcome
+
+
+def descend_as_told(
+    moments: Moments,
+    rows: list[list[Fraction]],
+    table: Table,
+    options: Namespace,
+    progress: Progress,
+) -> Outcome:
+    best = scaled_best = closed_form(moments)
+    if options.scale:
+        xs = [row[:-1] for row in rows]
+        scaler = getattr(scaling, options.scale.replace("-", "_"))(xs)
+        moments = Moments(scaler.transform(xs), [row[-1] for row in rows])
+        scaled_best = closed_form(moments)
+    gram = Gram(moments)
+    outcome = Outcome(
+        "descend", gram, [], 0.0, None, best, alpha=options.alpha, scale=options.scale
+    )
+    outcome.convention = options.convention or "half_mse"
+    outcome.update = options.update or "simultaneous"
+    trace = sys.stderr if options.json else sys.stdout
+
+    def watch(step: int, point: list[float]) -> None:
+        outcome.steps = step
+        if options.plot and outcome.is_due(step):
+            outcome.path.append((step, point))
+        if options.trace:
+            print(step, cost_at(gram, point, outcome.convention), *point, sep="\t", file=trace)
+
+    if options.trace:
+        weights = [f"w[{printable(column.name)}]" for column in table.used[:-1]]
+        print("step", "cost", *weights, "b", sep="\t", file=trace)
+    watch(0, [0.0] * (gram.n + 1))
+    progress.describe = lambda: f"descending: step {outcome.steps:,} of {options.steps:,}"
+    result = descend(
+        moments,
+        alpha=options.alpha,
+        steps=options.steps,
+        convention=outcome.convention,
+        update=outcome.update,
+        min_step=options.min_step,
+        _watch=watch if options.trace or options.plot or progress.shown else None,
+    )
+    if options.trace:
+        print(file=trace)
+    point = result.w + [result.b]
+    w, b = scaler.unscale(result.w, result.b) if options.scale else (result.w, result.b)
+    outcome.point, outcome.cost, outcome.r_squared = w + [b], result.cost, r_squared_at(gram, point)
+    outcome.steps, outcome.status = result.steps, result.status
+    outcome.distance = distance(gram, point, scaled_best.w + [scaled_best.b])
+    outcome.path.append((result.steps, point))
+    outcome.moments = moments
+    return outcome
+
+
+def closed_form(moments: Moments) -> Solution:
+    """The minimum, to compare a descent with. The descent is wanted even if this one is lost."""
+    try:
+        return least_squares(moments)
+    except PrecisionLost as lost:
+        result: Solution = lost.result
+        return result

@@ -1,0 +1,32 @@
+"""All that `gdref fit` found, for the report and the plot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..moments import Gram, Moments
+from ..records import Solution
+
+
+@dataclass
+class Outcome:
+    method: str
+    gram: Gram  # of the data that descent saw, so scaled with --scale
+    point: list[float]  # [w₁, …, wₙ, b], in the data's own units
+    cost: float
+    r_squared: float | None
+    closed_form: Solution
+    convention: str = "half_mse"
+    update: str = "simultaneous"
+    scale: str | None = None
+    alpha: float | None = None
+    steps: int | None = None
+    status: str | None = None
+    distance: float | None = None
+    too_slow: str | None = None  # why `fit` gave way to the closed form
+    moments: Moments | None = None
+    path: list[tuple[int, list[float]]] = field(default_factory=list)  # in the gram's units
+
+    def is_due(self, step: int) -> bool:
+        """Whether the path needs this step: each of the first 50, and then ever fewer."""
+        return not self.path or step >= self.path[-1][0] * 1.02

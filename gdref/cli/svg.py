@@ -1,0 +1,164 @@
+"""Draw panels with axes, as SVG. Mid-tone inks on no background suit light and dark pages."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from xml.etree import ElementTree
+
+from .text import printable
+
+GREY, BLUE, ORANGE, GREEN = "#7a7f87", "#2f81d8", "#d9660f", "#22965a"
+WIDTH, HEIGHT = 280, 230  # of a panel's plotting area
+LEFT, TOP, RIGHT, BOTTOM = 72, 32, 22, 50
+Point = tuple[float, float]
+
+
+def element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
+    spelled = {
+        name.replace("_", "-"): f"{value:.6g}" if isinstance(value, float) else str(value)
+        for name, value in attributes.items()
+    }
+    return ElementTree.SubElement(parent, tag, spelled)
+
+
+def write(parent: ElementTree.Element, x: float, y: float, text: str, **attributes: object) -> None:
+    element(parent, "text", x=x, y=y, **attributes).text = printable(text)
+
+
+class Axis:
+    """A range that holds the finite values given, on a linear or logarithmic scale."""
+
+    def __init__(
+        self, label: str, values: Iterable[float], log: bool = False, whole: bool = False
+    ) -> None:
+        self.label, self.log, self.whole = label + " (log scale)" * log, log, whole or log
+        places = [place for place in map(self.place, values) if abs(place) < 1e307] or [0.0]
+        low, high = min(places), max(places)
+        margin = max((high - low) * 0.06, abs(high) * 1e-13, 1e-300)
+        if low == high:
+            margin = abs(high) / 2 or 1.0
+        self.low, self.high = low - margin, high + margin
+
+    def place(self, value: float) -> float:
+        return (math.log10(value) if value > 0 else -math.inf) if self.log else value
+
+    def share(self, value: float) -> float:
+        """Where the value lies: 0 at one end and 1 at the other."""
+        return (self.place(value) - self.low) / (self.high - self.low)
+
+    def ticks(self) -> tuple[list[tuple[float, str]], str]:
+        """Round values with their labels, and the axis's label."""
+        rough = (self.high - self.low) / 6
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(power * k for k in (1, 2, 5, 10) if power * k >= rough * 0.999)
+        step = max(step, 1) if self.whole else step
+        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        if self.log:
+            powers = [10.0 ** (k * step) for k in counts if abs(k * step) < 308]
+            return [(value, f"{value:g}") for value in powers], self.label
+        # Far from zero, as with timestamps, labels count from the first tick.
+        base = counts[0] if counts and abs(counts[0]) > 10_000 else 0
+        ticks = [(k * step, f"{(k - base) * step:g}") for k in counts]
+        return ticks, self.label + (f" − {base * step:.15g}".replace("− -", "+ ") if base else "")
+
+
+class Panel:
+    def __init__(self, parent: ElementTree.Element, title: str, x: Axis, y: Axis) -> None:
+        self.x, self.y, self.legend_rows = x, y, 0
+        write(parent, WIDTH / 2, -13, shortened(title), text_anchor="middle", font_weight="bold")
+        grid = element(parent, "g", stroke=GREY, stroke_opacity=0.2)
+        ticks, label = x.ticks()
+        for value, text in ticks:
+            place = x.share(value) * WIDTH
+            element(grid, "line", x1=place, x2=place, y2=HEIGHT)
+            write(parent, place, HEIGHT + 16, text, text_anchor="middle", font_size=11)
+        write(parent, WIDTH / 2, HEIGHT + 37, shortened(label), text_anchor="middle")
+        ticks, label = y.ticks()
+        for value, text in ticks:
+            place = (1 - y.share(value)) * HEIGHT
+            element(grid, "line", y1=place, y2=place, x2=WIDTH)
+            write(parent, -6, place + 4, text, text_anchor="end", font_size=11)
+        write(
+            parent,
+            -HEIGHT / 2,
+            -56,
+            shortened(label),
+            text_anchor="middle",
+            transform="rotate(-90)",
+        )
+        element(parent, "rect", width=WIDTH, height=HEIGHT, fill="none", stroke=GREY)
+        self.area = element(parent, "svg", width=WIDTH, height=HEIGHT)  # which clips to itself
+
+    def pixels(self, points: Iterable[Point]) -> list[Point]:
+        """Where the points fall, without those too far outside for a renderer."""
+        places = ((self.x.share(x) * WIDTH, (1 - self.y.share(y)) * HEIGHT) for x, y in points)
+        return [(x, y) for x, y in places if abs(x) < 1e6 and abs(y) < 1e6]
+
+    def line(
+        self, points: Iterable[Point], colour: str, width: float = 1.8, **style: object
+    ) -> None:
+        text = " ".join(f"{x:.1f},{y:.1f}" for x, y in self.pixels(points))
+        style |= {"stroke": colour, "stroke_width": width, "stroke_linejoin": "round"}
+        element(self.area, "polyline", points=text, fill="none", **style)
+
+    def dots(
+        self, points: Iterable[Point], colour: str, size: float = 5, opacity: float = 1
+    ) -> None:
+        path = "".join(f"M{x:.1f} {y:.1f}h.01" for x, y in self.pixels(points))
+        style = {"stroke": colour, "stroke_width": size, "stroke_linecap": "round"}
+        element(self.area, "path", d=path, fill="none", stroke_opacity=opacity, **style)
+
+    def ellipses(self, center: Point, form: Sequence[float], levels: Iterable[float]) -> None:
+        """The curves a·dx² + 2b·dx·dy + c·dy² = level around the centre, for form = (a, b, c)."""
+        across, up = (self.x.high - self.x.low) / WIDTH, (self.y.low - self.y.high) / HEIGHT
+        a, b, c = form[0] * across * across, form[1] * across * up, form[2] * up * up
+        steep = (a + c) / 2 + math.hypot((a - c) / 2, b)
+        flat = max(a + c - steep, steep * 1e-8)  # a flat valley gives all but parallel lines
+        angle = math.degrees(math.atan2(2 * b, a - c)) / 2
+        for x, y in self.pixels([center]) if 0 < flat < math.inf else ():
+            turn = f"translate({x:.2f} {y:.2f}) rotate({angle:.4f})"
+            group = element(
+                self.area, "g", transform=turn, fill="none", stroke=GREY, stroke_opacity=0.7
+            )
+            for level in levels:
+                if 0 < level / steep < 1e12:
+                    element(
+                        group, "ellipse", rx=math.sqrt(level / steep), ry=math.sqrt(level / flat)
+                    )
+
+    def legend(self, text: str, colour: str) -> None:
+        self.legend_rows += 1
+        write(
+            self.area,
+            WIDTH - 8,
+            2 + 15 * self.legend_rows,
+            text,
+            fill=colour,
+            text_anchor="end",
+            font_size=12,
+        )
+
+
+class Figure:
+    """Panels side by side."""
+
+    def __init__(self, title: str) -> None:
+        self.root = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
+        element(self.root, "title").text = printable(title)
+        self.body = element(self.root, "g", fill=GREY, font_family="sans-serif", font_size=13)
+
+    def panel(self, title: str, x: Axis, y: Axis) -> Panel:
+        left = len(self.body) * (LEFT + WIDTH + RIGHT) + LEFT
+        return Panel(element(self.body, "g", transform=f"translate({left} {TOP})"), title, x, y)
+
+    def save(self, path: str) -> None:
+        width, height = len(self.body) * (LEFT + WIDTH + RIGHT), TOP + HEIGHT + BOTTOM
+        self.root.attrib.update(
+            width=str(width), height=str(height), viewBox=f"0 0 {width} {height}"
+        )
+        ElementTree.ElementTree(self.root).write(path, encoding="utf-8")
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 40 else text[:19] + "…" + text[-20:]
