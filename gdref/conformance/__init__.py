@@ -1,0 +1,1 @@
+"""The suite that validates other implementations. See docs/validating.md."""
