@@ -74,7 +74,7 @@ class Cholesky:
                 theta = Vector([0] * (len(self.sums) - 1), 1 << shift + self.lifts[-1])
                 for k, value in zip(self.kept, z):
                     theta.tops[k] = value + error << self.lifts[k]
-                ends.append(theta.rounded())
+                ends.append(theta.round())
             # Past this shift, a tie between two floats is hit exactly and nothing else is near one.
             if ends[0] == ends[1] or not any(residual) or shift > self.top * (len(z) + 1) + 1100:
                 break

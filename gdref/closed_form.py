@@ -41,4 +41,4 @@ def best_intercept(xs: "Rows", ys: "Numbers", w: "Numbers") -> float:
     0.950667
     """
     x, y = data(xs, ys)
-    return (y - f(x, w, 0)).mean().rounded()
+    return (y - f(x, w, 0)).mean().round()

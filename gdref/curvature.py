@@ -1,14 +1,15 @@
 """What the cost's Hessian H = 2c·XᵀX says about descent. X is the features and a column of ones."""
 
 from .closed_form import independent
-from .eigenvalues import extremes
-from .exact import Ratio, diagonal
-from .inputs import sequence
+from .eigenvalues import extremes, grows
+from .exact import Ratio, diagonal, dot
+from .inputs import number, sequence
 from .moments import Gram, Moments
 from .mse import factor
-from .portable import INF
+from .portable import INF, WIDE
 
 if False:
+    from .exact import Vector
     from .inputs import Rows
 
 
@@ -33,25 +34,40 @@ def condition_number(xs: "Rows | Moments") -> float:
         for bits in 88, 300, 1120:
             smallest, largest = extremes(gram.sums[:-1], bits)
             if smallest * (1 << bits - 40) > largest * gram.n**3:  # λmin has 40 good bits
-                return (largest / smallest).rounded()
+                return (largest / smallest).round()
     return INF
 
 
-def is_unstable(gram: Gram, c: Ratio, alpha: float, sequential: bool) -> bool:
-    """Whether alpha is at or past the update's limit."""
+def judge(gram: Gram, c: Ratio, x: "Vector", alpha: float, update: str) -> "str | None":
+    """Whether a run that ended at x converged, diverged, or did neither. [STOP-2]
+
+    Cheap bounds come first, and spare most runs anything that costs O(n³).
+    """
     xtx = gram.sums[:-1]
-    # The sequential limit is 2 over H's largest diagonal entry. [SEQ-2]
-    # λmax lies between that entry and the trace, and those two cost no O(n³).
-    return alpha >= limit(gram, c, Ratio(max(diagonal(xtx)))) or (
-        not sequential
-        and alpha >= limit(gram, c, Ratio(sum(diagonal(xtx))))
-        and alpha >= limit(gram, c, extremes(xtx)[1])
-    )
+    size = gram.centered(-1, -1) or gram.dot(-1, -1) or Ratio(gram.m)
+    allowed = size / Ratio(1 << (40 if WIDE else 18)) + Ratio(gram.noise[-1], gram.bottom << 94)
+    for j in range(gram.n + 1):
+        # Moving parameter j alone would lower the squared error by (errors·xⱼ)² / xⱼ·xⱼ.
+        slope = Ratio(dot(xtx[j], x.tops + [-x.bottom]), gram.bottom * x.bottom)
+        if slope * slope > allowed * gram.dot(j, j):
+            break
+    else:
+        excess = gram.squares(x) - allowed
+        if excess.top <= 0 or not excess > gram.squares(independent(gram)[0].solve()):
+            return "converged"
+
+    # λmax lies between H's largest diagonal entry and its trace.
+    unstable = alpha >= limit(gram, c, Ratio(max(diagonal(xtx))))
+    if update == "sequential":  # safe below that first bound, but past it there is no one limit
+        unstable = unstable and grows(xtx, number(alpha, "") * c * Ratio(2, gram.bottom))  # [SEQ-2]
+    elif not unstable and alpha >= limit(gram, c, Ratio(sum(diagonal(xtx)))):
+        unstable = alpha >= limit(gram, c, extremes(xtx)[1])
+    return "diverged" if unstable else None
 
 
 def limit(gram: Gram, c: Ratio, x: Ratio) -> float:
     """2/λ for the curvature λ = 2c·x, where x is on the scale of the moments' ints."""
-    return (Ratio(gram.bottom) / (c * x)).rounded()
+    return (Ratio(gram.bottom) / (c * x)).round()
 
 
 def without_y(xs: "Rows | Moments") -> Gram:

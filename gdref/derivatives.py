@@ -22,6 +22,6 @@ def gradient(
     x, y = data(xs, ys)
     c = factor(convention, len(y))
     errors = f(x, w, b) - y
-    dw = [(c * 2 * errors.dot(x_j)).rounded() for x_j in x]
-    db = (c * 2 * errors.sum()).rounded()
+    dw = [(c * 2 * errors.dot(x_j)).round() for x_j in x]
+    db = (c * 2 * errors.sum()).round()
     return dw, db

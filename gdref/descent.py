@@ -1,12 +1,11 @@
 """The loop: repeat a step, and say why it stopped. A point is the list [w₁, …, wₙ, b]."""
 
-from .closed_form import independent
-from .curvature import is_unstable
-from .exact import Ratio, Vector, dot, scaled
-from .inputs import choose, count, parameters, positive, real, require, sequence
+from .curvature import judge
+from .exact import floats
+from .inputs import choose, count, numbers, parameters, positive, real, sequence
 from .moments import Gram
 from .mse import factor
-from .portable import INF, WIDE
+from .portable import INF
 from .records import Descent, Search, Step, Visit
 from .update import sequential, simultaneous
 
@@ -78,28 +77,13 @@ def descend(
         step = lambda point: simultaneous(point, gradient(point), rate)
 
     def describe(point: list[float]) -> tuple[list[float], float, float]:
-        return point[:-1], point[-1], (c * gram.squares(Vector(*scaled(point)))).rounded()
+        return point[:-1], point[-1], (c * gram.squares(floats(point))).round()
 
     report = (lambda step, point: on_step(Step(step, *describe(point)))) if on_step else _watch
     point, steps, status = repeat(step, start, steps, min_step, report)
 
-    if has_converged(gram, Vector(*scaled(point))):
-        status = "converged"
-    elif is_unstable(gram, c, rate, update == "sequential"):
-        status = "diverged"
+    status = judge(gram, c, floats(point), rate, update) or status
     return Descent(*describe(point) + (steps, status, update))
-
-
-def has_converged(gram: Gram, point: Vector) -> bool:
-    allowed = gram.y_size() / Ratio(1 << (40 if WIDE else 18))
-    allowed += Ratio(gram.noise[-1], gram.bottom << 94)
-    error = gram.squares(point)
-    # Moving parameter j alone would lower the squared error by (errors·xⱼ)² / xⱼ·xⱼ.
-    for j, row in enumerate(gram.sums[:-1]):
-        slope = Ratio(dot(row, point.tops + [-point.bottom]), gram.bottom * point.bottom)
-        if slope * slope > allowed * gram.dot(j, j):
-            return False
-    return not (error > allowed and error > gram.squares(independent(gram)[0].solve()) + allowed)
 
 
 def minimize(
@@ -117,16 +101,16 @@ def minimize(
     Search(point=[3.75], steps=2, status='max_steps')
     """
     rate = positive(alpha, "alpha")
-    first = [real(x, "start[{}]", j) for j, x in enumerate(sequence(start, "start"))]
+    start = sequence(start, "start")
+    first = numbers(start, "start", len(start), real)
 
     def step(point: list[float]) -> list[float]:
         slopes = sequence(gradient(list(point)), "gradient")
-        require(len(slopes) == len(point), "the length of gradient", len(point), len(slopes))
         for x in slopes:
             # Once the run is under way, NaN is what inf − inf leaves behind.
             if x in (INF, -INF) or (x != x and point is not first):
                 raise OverflowError
-        return simultaneous(point, [real(x, "gradient") for x in slopes], rate)
+        return simultaneous(point, numbers(slopes, "gradient", len(point), real), rate)
 
     report = (lambda step, point: on_step(Visit(step, list(point)))) if on_step else None
     return Search(*repeat(step, first, steps, min_step, report))

@@ -44,3 +44,20 @@ def extremes(rows: list[list[int]], bits: int = 88) -> list[Ratio]:
             step >>= 1
         found.append(Ratio((low or 1) * trace, 1 << bits))
     return found
+
+
+def grows(rows: list[list[int]], x: Ratio) -> bool:
+    """Whether a sequential sweep with alpha·H = x·rows has an eigenvalue of size 1 or more."""
+    x *= Ratio(1000000001, 1000000000)  # so that a size of exactly 1 grows too
+    sweep = []
+    for k in range(len(rows)):
+        error = [0] * len(rows)
+        error[k] = 1 << 90
+        for j in range(len(rows)):
+            error[j] -= (x * dot(rows[j], error)).floor()
+        sweep.append(error)
+    for _ in range(40):  # each squaring doubles the number of sweeps
+        sweep = [[dot(row, column) >> 90 for column in zip(*sweep)] for row in sweep]
+        if sum(map(dot, sweep, sweep)) >> 300:
+            return True
+    return False

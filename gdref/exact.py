@@ -39,7 +39,7 @@ class Ratio:
     def floor(self) -> int:
         return self.top // self.bottom
 
-    def rounded(self) -> float:
+    def round(self) -> float:
         return quotients([self.top], self.bottom)[0]
 
     def sqrt(self) -> "Ratio":
@@ -88,7 +88,7 @@ class Vector:
     def mean(self) -> Ratio:
         return self.sum() / Ratio(len(self))
 
-    def rounded(self) -> list[float]:
+    def round(self) -> list[float]:
         return quotients(self.tops, self.bottom)
 
 
@@ -106,7 +106,7 @@ def lcm(values: "Iterable[int]") -> int:
     for value in set(values):
         multiple *= value // gcd(multiple, value)
         if multiple >> 131072 > multiple & -multiple:  # powers of two cannot pile up
-            raise InvalidInput("the common denominator is past 131072 bits")
+            raise InvalidInput("a common denominator is past 131072 bits")
     return multiple
 
 
@@ -115,16 +115,17 @@ def vector(values: "Sequence[Ratio]") -> Vector:
     return Vector([x.top * (bottom // x.bottom) for x in values], bottom)
 
 
-def scaled(values: "Sequence[float]") -> tuple[list[int], int]:
-    """Finite floats as ints over a power of two."""
+def floats(values: "Sequence[float]") -> Vector:
+    """Finite floats, exactly."""
     smallest = min(filter(None, map(abs, values)), default=1.0)
     shift = max(BITS - frexp(smallest)[1], 0)
     try:
         # Scaling by a power of two is exact, and this one makes every float whole.
         scale = ldexp(1, shift)
-        return [trunc(x * scale) for x in values], 1 << shift
+        tops = [trunc(x * scale) for x in values]
     except (OverflowError, ValueError):
-        return [(top << shift) // bottom for top, bottom in map(float_ratio, values)], 1 << shift
+        tops = [(top << shift) // bottom for top, bottom in map(float_ratio, values)]
+    return Vector(tops, 1 << shift)
 
 
 def weighted_sum(w: list[Ratio], x: list[Vector]) -> Vector:

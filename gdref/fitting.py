@@ -59,10 +59,7 @@ def fit(
     # Each `condition` steps divide the distance from the best predictions by e² or more.
     budget = max(10**8 // (len(kept) + 5) ** 2, 2000)
     if 11 * condition + 11 > budget:
-        raise NotConverged(
-            f"the condition number is {condition * 1.0:.1e} or more, even after scaling:"
-            " use least_squares"
-        )
+        raise NotConverged(f"the scaled condition number is about {condition}: use least_squares")
 
     # That distance, squared, is at most |gradient|²/λmin. Aim well past a float's last bit.
     enough = (smallest * one).floor() >> 2 * BITS + 22
@@ -74,4 +71,4 @@ def fit(
         if dot(slopes, slopes) <= enough or steps == budget:
             break
         point = [value - (alpha * slope >> 90) for value, slope in zip(point, slopes)]
-    return round_line(Fit, gram, line(), True, dependent, Ratio(alpha, one).rounded(), steps)
+    return round_line(Fit, gram, line(), True, dependent, Ratio(alpha, one).round(), steps)

@@ -14,7 +14,7 @@ def predict(xs: "Rows", w: "Numbers", b: "Number") -> list[float]:
     >>> predict([1, 2, 3], w=[2], b=3)
     [5.0, 7.0, 9.0]
     """
-    return f(features(xs), w, b).rounded()
+    return f(features(xs), w, b).round()
 
 
 def f(x: "list[Vector]", w: "Numbers", b: "Number") -> "Vector":

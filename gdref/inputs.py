@@ -1,8 +1,8 @@
 """Check the caller's arguments and take them exactly. [INPUT-1]"""
 
 from .errors import InvalidInput
-from .exact import Ratio, Vector, scaled, vector
-from .portable import BATCH_ROWS, INF, WIDE, float_ratio
+from .exact import Ratio, Vector, floats, vector
+from .portable import BATCH, INF, WIDE, float_ratio
 
 if False:
     from collections.abc import Iterable, Iterator, Sequence
@@ -39,7 +39,7 @@ def number(value: "Any", place: str, index: int = 0) -> Ratio:
 
 
 def real(value: "Any", place: str, index: int = 0) -> float:
-    x = number(value, place, index).rounded()
+    x = number(value, place, index).round()
     require(abs(x) < INF, place.format(index), "in the float range", x)
     return x
 
@@ -74,7 +74,7 @@ def as_row(value: "Any") -> "Any":
     return value if entries is None else list(entries)
 
 
-def batches(values: "Any", place: str, size: int = BATCH_ROWS) -> "Iterator[Sequence[Any]]":
+def batches(values: "Any", place: str, size: int = BATCH) -> "Iterator[Sequence[Any]]":
     """The items of a sequence or a stream, a few at a time, and then empty batches."""
     if str(getattr(values, "dtype", "")) in ("float64", "int64"):
         values = values.tolist()  # far quicker than NumPy's scalars
@@ -92,11 +92,16 @@ def sequence(values: "Any", place: str) -> "Sequence[Any]":
     return next(batches(values, place, 1 << 29))
 
 
+def numbers(values: "Any", place: str, n: int, take: "Any") -> "list[Any]":
+    """Exactly n values, each through `take`."""
+    values = sequence(values, place)
+    require(len(values) == n, "the length of " + place, n, len(values))
+    return [take(values[j], place + "[{}]", j) for j in range(n)]
+
+
 def parameters(w: "Any", b: "Any", n: int, take: "Any" = number) -> "list[Any]":
-    """[w₁, …, wₙ, b], each through `take`."""
-    w = sequence(w, "w")
-    require(len(w) == n, "the length of w", n, len(w))
-    return [take(w[j], "w[{}]", j) for j in range(n)] + [take(b, "b")]
+    """[w₁, …, wₙ, b]"""
+    return numbers(w, "w", n, take) + [take(b, "b")]
 
 
 def noise(value: type) -> int:
@@ -109,7 +114,7 @@ def noise(value: type) -> int:
 def column(values: "Sequence[Any]", place: str, start: int = 0) -> Vector:
     kinds = {kind: noise(kind) for kind in set(map(type, values))}
     if list(kinds) == [float] and abs(sum(values)) < INF:
-        x = Vector(*scaled(values))
+        x = floats(values)
     elif list(kinds) == [int] and not max(map(abs, values)) >> 64:
         x = Vector(list(values))
     else:

@@ -2,7 +2,7 @@
 
 from .exact import Ratio, Vector, affine, dot, lcm, products
 from .inputs import as_row, batches, data, features, require
-from .portable import BATCH_ROWS
+from .portable import BATCH
 
 if False:
     from collections.abc import Callable
@@ -38,7 +38,7 @@ class Moments:
         row = as_row(x)
         row = row if type(row) is list else [row]
         plain = all([type(x) in (float, int) and abs(x) < 1e38 for x in row + [y]])
-        if plain and len(row) == self._totals[1] > 0 and len(self._waiting) < BATCH_ROWS:
+        if plain and len(row) == self._totals[1] > 0 and len(self._waiting) < BATCH:
             self._waiting += (row + [y],)
         else:
             self._sum()
@@ -119,10 +119,6 @@ class Gram:
     def centered(self, i: int, j: int) -> Ratio:
         """Σ (xᵢ − mean)(xⱼ − mean)"""
         return self.dot(i, j) - self.mean(i) * self.dot(j, self.n)
-
-    def y_size(self) -> Ratio:
-        """What an error in predictions is measured against: y's variation, or else its size."""
-        return self.centered(-1, -1) or self.dot(-1, -1) or Ratio(self.m)
 
     def squares(self, x: Vector, y: int = 1) -> Ratio:
         """Σ (f(x) − y)² at the parameters x = [w₁, …, wₙ, b]. With y = 0, Σ f(x)²."""

@@ -19,7 +19,7 @@ def cost(
     x, y = data(xs, ys)
     c = factor(convention, len(y))
     errors = f(x, w, b) - y
-    return (c * errors.dot(errors)).rounded()
+    return (c * errors.dot(errors)).round()
 
 
 def factor(convention: str, m: int) -> Ratio:

@@ -39,12 +39,12 @@ if hasattr(float, "hex"):  # CPython and PyPy
     from math import gcd, isqrt
     from operator import mul, truediv
 
-    BATCH_ROWS = 512
+    BATCH = 512  # rows summed at a time
     divide: "Callable[[int, int], float]" = truediv  # on ints it is correctly rounded
     bit_length = int.bit_length
     float_ratio = float.as_integer_ratio
 else:
-    BATCH_ROWS = 4
+    BATCH = 4
     divide = nearest
 
     def bit_length(value: int) -> int:  # type: ignore[misc]

@@ -57,17 +57,17 @@ class Scaler:
         self._exact = []
         for center, spread in map(measure, features(xs)):
             # The centre stays exact: rounded, it would collapse int timestamps.
-            if 0 < spread.rounded() < INF:
-                spread = number(spread.rounded(), "xs")
+            if 0 < spread.round() < INF:
+                spread = number(spread.round(), "xs")
             self._exact.append((center, spread or Ratio(1)))  # a constant column gets 1 [SCALE-4]
 
     @property
     def centers(self) -> list[float]:
-        return [center.rounded() for center, _ in self._exact]
+        return [center.round() for center, _ in self._exact]
 
     @property
     def spreads(self) -> list[float]:
-        return [spread.rounded() for _, spread in self._exact]
+        return [spread.round() for _, spread in self._exact]
 
     def transform(self, xs: "Rows") -> "list[Any]":
         """x′ = (x − center) / spread"""
@@ -82,12 +82,12 @@ class Scaler:
         centers, spreads = zip(*self._exact)
         *weights, intercept = parameters(w, b, len(centers))
         slopes = vector([weight / spread for weight, spread in zip(weights, spreads)])
-        return slopes.rounded(), (intercept - slopes.dot(vector(centers))).rounded()
+        return slopes.round(), (intercept - slopes.dot(vector(centers))).round()
 
     def _apply(
         self, xs: "Rows", measure: "Callable[[Vector, Ratio, Ratio], Vector]"
     ) -> "list[Any]":
         xs = sequence(xs, "xs")
         pairs = zip(features(xs, len(self._exact)), self._exact)
-        columns = [measure(x, *scale).rounded() for x, scale in pairs]
+        columns = [measure(x, *scale).round() for x, scale in pairs]
         return columns[0] if iterate(xs[0]) is None else list(map(list, zip(*columns)))

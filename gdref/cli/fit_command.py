@@ -49,9 +49,7 @@ def run(options: Namespace) -> int:
         from .plots import fit_figure
 
         names = [column.name for column in table.used]
-        dots = [
-            [number(x, "").rounded() for x in row] for row in kept[:: len(kept) // MAX_DOTS + 1]
-        ]
+        dots = [[number(x, "").round() for x in row] for row in kept[:: len(kept) // MAX_DOTS + 1]]
         fit_figure(names, dots, outcome).save(options.plot)
     return int(outcome.status == "diverged")
 
@@ -104,7 +102,7 @@ def fit_safely(moments: Moments, options: Namespace, progress: Progress) -> Outc
     def watch(step: int, line: Callable[[], Vector]) -> None:
         outcome.steps = step
         if options.plot and outcome.is_due(step):
-            outcome.path.append((step, line().rounded()))
+            outcome.path.append((step, line().round()))
 
     progress.describe = lambda: f"descending: step {outcome.steps or 0:,}"
     try:

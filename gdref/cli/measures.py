@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-from ..exact import Ratio, Vector, scaled
+from ..exact import Ratio, floats
 from ..moments import Gram
 from ..mse import factor
 
 
 def squared_error(gram: Gram, point: list[float]) -> Ratio:
-    return gram.squares(Vector(*scaled(point)))
+    return gram.squares(floats(point))
 
 
 def cost_at(gram: Gram, point: list[float], convention: str = "half_mse") -> float:
-    return (factor(convention, gram.m) * squared_error(gram, point)).rounded()
+    return (factor(convention, gram.m) * squared_error(gram, point)).round()
 
 
 def r_squared_at(gram: Gram, point: list[float]) -> float | None:
     total = gram.centered(-1, -1)
-    return ((total - squared_error(gram, point)) / total).rounded() if total else None
+    return ((total - squared_error(gram, point)) / total).round() if total else None
 
 
 def distance(gram: Gram, a: list[float], b: list[float]) -> float:
     """The root-mean-square gap between two lines' predictions, in y's standard deviations."""
-    gap = Vector(*scaled(a)) - Vector(*scaled(b))
-    return (gram.squares(gap, 0) / gram.y_size()).sqrt().rounded()
+    gap = floats(a) - floats(b)
+    size = gram.centered(-1, -1) or Ratio(gram.m)  # for a constant y, the gap itself
+    return (gram.squares(gap, 0) / size).sqrt().round()
 
 
 def deviation(gram: Gram, j: int) -> float:
-    return (gram.centered(j, j) / Ratio(gram.m)).sqrt().rounded()
+    return (gram.centered(j, j) / Ratio(gram.m)).sqrt().round()

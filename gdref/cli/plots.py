@@ -26,9 +26,9 @@ def fit_figure(names: list[str], rows: list[list[float]], outcome: Outcome) -> F
         center, form = bowl(gram)
         if outcome.method == "fit":
             # `fit` descends on z-scores, where the bowl is round.
-            spread, mean = deviation(gram, 0) or 1.0, gram.mean(0).rounded()
+            spread, mean = deviation(gram, 0) or 1.0, gram.mean(0).round()
             points = [(w * spread, b + w * mean) for w, b in points]
-            center, form = (center[0] * spread, gram.mean(-1).rounded()), (1.0, 0.0, 1.0)
+            center, form = (center[0] * spread, gram.mean(-1).round()), (1.0, 0.0, 1.0)
         scaled = ", on scaled x" if outcome.method == "fit" or outcome.scale else ""
         # A diverging path would shrink the bowl to nothing.
         points = points[:8] if outcome.status == "diverged" else points
@@ -68,8 +68,8 @@ def cost_panel(figure: Figure, title: str, costs: Sequence[Point], label: str = 
 
 def bowl(gram: Gram) -> tuple[Point, tuple[float, float, float]]:
     """For one feature: the minimum, and the means of x², x and 1, which shape the cost round it."""
-    w, b = independent(gram)[0].solve().rounded()
-    return (w, b), ((gram.dot(0, 0) / gram.dot(1, 1)).rounded(), gram.mean(0).rounded(), 1.0)
+    w, b = independent(gram)[0].solve().round()
+    return (w, b), ((gram.dot(0, 0) / gram.dot(1, 1)).round(), gram.mean(0).round(), 1.0)
 
 
 def contour_panel(

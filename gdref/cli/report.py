@@ -112,7 +112,7 @@ def equation(target: str, features: list[str], point: list[float], digits: int) 
 def least_cost(outcome: Outcome) -> float:
     """The closed form's cost in the run's convention."""
     m = outcome.gram.m
-    return outcome.closed_form.cost * (factor(outcome.convention, m) * Ratio(2 * m)).rounded()
+    return outcome.closed_form.cost * (factor(outcome.convention, m) * Ratio(2 * m)).round()
 
 
 def comparison(features: list[str], outcome: Outcome, digits: int) -> list[str]:

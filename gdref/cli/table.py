@@ -13,7 +13,7 @@ from ..errors import InvalidInput
 from ..exact import Vector
 from ..inputs import column as exact_column
 from ..inputs import number
-from ..portable import BATCH_ROWS
+from ..portable import BATCH
 from .cells import Ambiguous, is_missing, is_number, readings
 from .layout import Column, Row, find_layout, is_filler, split, trimmed
 
@@ -48,7 +48,7 @@ class Table:
         first = self.layout.first_line
         rows = (row for row in self.source if row[0] >= first and not is_blank(row[1]))
         held = list(islice(rows, 1))  # the last row is judged apart, as it may hold totals
-        while more := list(islice(rows, BATCH_ROWS)):
+        while more := list(islice(rows, BATCH)):
             *batch, last = held + more
             held = [last]
             yield from self.read(batch)
@@ -66,7 +66,7 @@ class Table:
             columns = [exact_column(cells, "") for cells in zip(*values)]
         if columns:
             self.rows += len(columns[0])
-            self.sums = [total + x.sum().rounded() for total, x in zip(self.sums, columns)]
+            self.sums = [total + x.sum().round() for total, x in zip(self.sums, columns)]
             yield columns
 
     def read_quickly(self, rows: list[list[str]]) -> list[Vector] | None:

@@ -71,7 +71,7 @@ class Formulas:
         self.order = one_at_a_time if update == "sequential" else all_at_once
 
     def c(self, case: Case) -> float:
-        return factor(self.convention, case.m).rounded()
+        return factor(self.convention, case.m).round()
 
     def slopes(self, case: Case, point: Point) -> Point:
         return times(2 * self.c(case), sums(case, point))
@@ -114,7 +114,7 @@ class Formulas:
         def unsquared(
             term: Callable[[float], float], convention: str, case: Case, point: Point
         ) -> Point:
-            return [factor(convention, case.m).rounded() * sum(map(term, errors(case, point)))]
+            return [factor(convention, case.m).round() * sum(map(term, errors(case, point)))]
 
         def broadcast(mean: bool, case: Case, point: Point) -> Point:
             total = sum((dot(row, point) - y) ** 2 for row in design(case) for y in case.ys)

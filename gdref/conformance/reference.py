@@ -51,7 +51,7 @@ def design(case: Case) -> Matrix:
 
 
 def c_of(case: Case, declared: Declaration) -> float:
-    return factor(declared.convention_of(case.operation), case.m).rounded()
+    return factor(declared.convention_of(case.operation), case.m).round()
 
 
 def prediction_sizes(case: Case, point: list[float]) -> list[float]:

@@ -1,0 +1,38 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SUBJECTS = ROOT / "tests" / "subjects"
+ADAPTERS = ROOT / "docs" / "adapters"
+CORE = sorted(path for path in (ROOT / "gdref").glob("*.py") if path.name != "__main__.py")
+
+
+def run(*command, env=None, **options):
+    env = {**os.environ, "PYTHONPATH": str(ROOT), **(env or {})}
+    words = list(map(str, command))
+    return subprocess.run(
+        words, capture_output=True, encoding="utf-8", env=env, timeout=200, **options
+    )
+
+
+def gdref_command(*arguments, **options):
+    return run(sys.executable, "-m", "gdref", *arguments, **options)
+
+
+def tool(name):
+    """The path of a program. Where it is absent the test skips, except in CI."""
+    path = shutil.which(name)
+    if not path:
+        (pytest.fail if os.environ.get("GDREF_REQUIRE_TOOLS") else pytest.skip)(f"needs {name}")
+    return path
+
+
+def vendor(folder):
+    folder.mkdir(parents=True)
+    for path in CORE:
+        shutil.copy(path, folder)

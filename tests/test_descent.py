@@ -1,0 +1,218 @@
+"""What holds for gdref beyond the properties that gdref/conformance asks of everyone."""
+
+import math
+from fractions import Fraction
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import gdref
+
+from . import oracle
+from .strategies import CONVENTIONS, FLOATS, MODEST, SMALL, UPDATES, problems, tables
+
+XS, YS = [1, 2, 3, 4, 5], [5, 7, 9, 11, 13]
+NEARLY = Fraction(1, 10**12)
+
+
+@given(problems(SMALL), st.floats(1e-9, 1e9), CONVENTIONS)
+def test_the_step_is_exactly_zero_at_a_minimum_that_floats_hold(problem, alpha, convention):
+    """[STEP-3]"""
+    xs, gaps, w, b = problem
+    ys = [f + sign * gap for sign in (1, -1) for f, gap in zip(oracle.predictions(xs, w, b), gaps)]
+    for step in gdref.simultaneous_step, gdref.sequential_step:
+        assert step(xs * 2, ys, w, b, alpha, convention=convention) == (w, b)
+
+
+@given(tables(MODEST))
+def test_the_step_is_within_rounding_at_other_minima(table):
+    line, alpha = gdref.least_squares(*table), gdref.max_learning_rate(table[0]) / 2
+    assume(not line.dependent)
+    w, b = gdref.simultaneous_step(*table, line.w, line.b, alpha)
+    # alpha·H has norm 1, so the step is no longer than the point's rounding, and is then rounded.
+    assert math.dist([*w, b], [*line.w, line.b]) <= math.hypot(*map(math.ulp, [*line.w, line.b]))
+
+
+@given(tables(FLOATS, MODEST, SMALL, features=(1, 5)), CONVENTIONS)
+def test_the_learning_rate_limit_is_2_over_the_largest_eigenvalue(table, convention):
+    """[RATE-1]"""
+    limit = gdref.max_learning_rate(table[0], convention=convention)
+    assume(limit > 1e-300)
+    hessian, largest = oracle.hessian(table[0], convention), 2 / Fraction(limit)
+    assert oracle.exceeds_every_eigenvalue(largest * (1 + NEARLY), hessian)
+    assert not oracle.exceeds_every_eigenvalue(largest * (1 - NEARLY), hessian)
+
+
+@given(
+    tables(MODEST, SMALL, rows=(2, 7)),
+    st.sampled_from([1, 1e-9, 1e30, 1e-140]),
+    st.sampled_from([0, 10**9]),
+)
+def test_the_condition_number(table, scale, offset):
+    """[SCALE-6]"""
+    xs = [[(row[0] + offset) * scale, *row[1:]] for row in table[0]]
+    condition = gdref.condition_number(xs)
+    if oracle.least_squares(xs, table[1])[1]:
+        assert condition == math.inf
+        return
+    negated = [[-value for value in row] for row in oracle.hessian(xs)]
+    smallest = 2 / Fraction(gdref.max_learning_rate(xs)) / Fraction(condition)
+    assert oracle.exceeds_every_eigenvalue(-smallest * (1 - NEARLY), negated)
+    assert not oracle.exceeds_every_eigenvalue(-smallest * (1 + NEARLY), negated)
+
+
+@given(problems(MODEST, SMALL), st.floats(0.01, 3), st.sampled_from([0, 3, 400]), UPDATES)
+def test_status_tells_the_truth(problem, share, steps, update):
+    """[STOP-2] [SEQ-2]"""
+    xs, ys, w, b = problem
+    hessian = oracle.hessian(xs)
+    limit = gdref.max_learning_rate(xs)
+    if update == "sequential":
+        limit = float(2 / max(row[j] for j, row in enumerate(hessian)))
+    run = gdref.descend(xs, ys, w=w, b=b, alpha=share * limit, steps=steps, update=update)
+
+    *best_w, best_b = oracle.least_squares(xs, ys)[0]
+    excess = oracle.cost(xs, ys, run.w, run.b, "sse") - oracle.cost(xs, ys, best_w, best_b, "sse")
+    size = oracle.variation(ys) or sum(Fraction(y) ** 2 for y in ys) or len(ys)
+    noise = sum(Fraction(y) ** 2 for y in ys if isinstance(y, float)) / 2**94
+    if excess <= Fraction(size, 2**40) + noise:
+        assert run.status == "converged"
+    elif share < 1 or update == "simultaneous":
+        assert run.status == ("diverged" if share * limit >= limit else "max_steps")
+    elif len(w) == 1 and hessian[0][0] != hessian[0][1] ** 2:
+        # The sweep is a 2-by-2 matrix, whose eigenvalues follow from its trace and determinant.
+        (p, q), (_, r) = ([Fraction(share * limit) * value for value in row] for row in hessian)
+        determinant, trace = (1 - p) * (1 - r), 2 - p - r + q * q
+        margin = min(1 - abs(determinant), 1 + trace + determinant)
+        assume(abs(margin) > 1e-6)
+        assert run.status == ("max_steps" if margin > 0 else "diverged")
+
+
+def test_just_past_the_limit_it_has_diverged_though_the_cost_still_falls():
+    limit, costs = gdref.max_learning_rate(XS), []
+    run = gdref.descend(
+        XS, YS, w=[2.8], alpha=limit * 1.0001, steps=10, on_step=lambda s: costs.append(s.cost)
+    )
+    assert costs == sorted(costs, reverse=True) and run.status == "diverged"
+    assert gdref.descend(XS, YS, alpha=limit * 0.999, steps=20_000).status == "converged"
+    assert gdref.descend(XS, YS, alpha=limit * 1.001, steps=20_000).cost > 1e30
+
+
+def test_a_diverging_run_returns_its_last_finite_parameters():
+    """[STOP-3]"""
+    run = gdref.descend(XS, YS, alpha=1, steps=10_000)
+    assert run.status == "diverged" and run.cost == math.inf and 1e306 < abs(run.w[0]) < math.inf
+    assert math.isinf(gdref.simultaneous_step(XS, YS, run.w, run.b, 1)[0][0])
+
+
+@given(tables(SMALL, rows=(2, 6)))
+def test_a_tiny_alpha_is_slow_and_is_not_called_converged(table):
+    """[STOP-1]"""
+    start = gdref.cost(*table, [0] * len(table[0][0]), 0)
+    assume(start > 1.01 * gdref.least_squares(*table).cost)
+    slow = gdref.descend(*table, alpha=1e-12, steps=100)
+    assert slow.status == "max_steps" and start * (1 - 1e-7) < slow.cost < start
+    stopped = gdref.descend(*table, alpha=1e-12, steps=100, min_step=1e-6)
+    assert (stopped.status, stopped.steps) == ("small_step", 1)
+
+
+def test_min_step_stops_at_the_first_small_step():
+    path = [[0.0, 0.0]]
+    run = gdref.descend(
+        XS, YS, alpha=0.1, steps=10**6, min_step=1e-3, on_step=lambda s: path.append([*s.w, s.b])
+    )
+    moves = [max(abs(a - b) for a, b in zip(*pair)) for pair in zip(path, path[1:])]
+    assert len(moves) == run.steps and moves[-1] < 1e-3 <= min(moves[:-1])
+
+
+@pytest.mark.parametrize("y", [0, 7, 0.1])
+def test_constant_y_can_converge(y):
+    assert gdref.descend(XS, [y] * 5, w=[1], alpha=0.1, steps=2000).status == "converged"
+
+
+@given(problems(SMALL, features=(1, 1)), st.booleans())
+def test_sequential_differs_unless_x_is_centred_or_w_stays(problem, centred):
+    """[SEQ-3]"""
+    xs, ys, w, b = problem
+    if centred:
+        xs, ys = xs + [[-x] for (x,) in xs], ys * 2
+    together, in_turn = (
+        step(xs, ys, w, b, 0.25) for step in (gdref.simultaneous_step, gdref.sequential_step)
+    )
+    assert together[0] == in_turn[0]
+    assert (together == in_turn) == (sum(x for (x,) in xs) == 0 or together[0] == w)
+
+
+@given(st.floats(0.01, 2), st.sampled_from([-1, 1]))
+def test_a_non_convex_cost_ends_in_the_minimum_on_the_start_s_side(distance, side):
+    """[ANY-1]"""
+    search = gdref.minimize(
+        lambda p: [4 * p[0] * (p[0] ** 2 - 1)], [side * distance], alpha=0.05, steps=500
+    )
+    assert search.point == pytest.approx([side], rel=1e-15) and search.status == "max_steps"
+
+
+@pytest.mark.parametrize(
+    "slope", [lambda x: x**3, lambda x: x * x * x, lambda x: 2 * x * x * x - x * x * x]
+)
+def test_minimize_says_diverged_on_overflow(slope):
+    search = gdref.minimize(lambda point: [slope(point[0])], [10], alpha=1, steps=100)
+    assert search.status == "diverged" and math.isfinite(search.point[0])
+
+
+def test_minimize_is_the_same_loop_as_descend():
+    def gradient(point):
+        dw, db = gdref.gradient(XS, YS, point[:-1], point[-1])
+        point.clear()  # a careless callback must not disturb the run
+        return [*dw, db]
+
+    visits, settings = [], {"alpha": 0.1, "steps": 500, "min_step": 0.01}
+    search = gdref.minimize(gradient, [0, 0], on_step=visits.append, **settings)
+    run = gdref.descend(XS, YS, **settings)
+    assert (search.point, search.steps, search.status) == ([*run.w, run.b], run.steps, "small_step")
+    assert (visits[-1].step, visits[-1].point) == (run.steps, search.point)
+
+
+@given(
+    tables(SMALL, rows=(3, 8), features=(1, 1)), st.sampled_from([(1000, 0), (1, 500), (0.001, 0)])
+)
+def test_scaling_cuts_the_steps_on_badly_scaled_data(table, distortion):
+    """[SCALE-6]"""
+    assume(
+        not gdref.least_squares(*table).dependent
+        and (gdref.least_squares(*table).r_squared or 0) > 0.01
+    )
+    assume(abs(gdref.least_squares(*table).b) > 0.5)
+    xs, ys = [x * distortion[0] + distortion[1] for (x,) in table[0]], table[1]
+
+    def status(xs, steps):
+        return gdref.descend(xs, ys, alpha=gdref.max_learning_rate(xs) / 2, steps=steps).status
+
+    assert status(gdref.z_score(xs).transform(xs), 1) == "converged"
+    assert status(xs, 200) == "max_steps"
+
+
+@given(tables(MODEST, SMALL, FLOATS, rows=(1, 9)))
+def test_fit_agrees_with_the_closed_form_or_refuses(table):
+    """[FIT-1] [FIT-2]"""
+    xs, ys = table
+    theta, dependent = oracle.least_squares(xs, ys)
+    try:
+        line = gdref.fit(xs, ys)
+    except gdref.PrecisionLost:
+        return
+    except gdref.NotConverged:
+        kept = [[Fraction(x) for j, x in enumerate(row) if j not in dependent] for row in xs]
+        assert gdref.condition_number(gdref.z_score(kept).transform(kept)) > 1e5
+        return
+    assert line.dependent == dependent
+    assert line.cost == oracle.rounded(oracle.cost(xs, ys, line.w, line.b))
+    best = oracle.predictions(xs, theta[:-1], theta[-1])
+    gaps = oracle.errors(xs, best, line.w, line.b)
+    ulps = [math.ulp(v) for v in line.w], math.ulp(line.b)
+    rounding = oracle.predictions([[abs(x) for x in row] for row in xs], *ulps)
+    assert (
+        sum(max(abs(g) - r, 0) ** 2 for g, r in zip(gaps, rounding))
+        <= oracle.variation(ys) / 10**18
+    )

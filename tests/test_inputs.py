@@ -1,0 +1,171 @@
+"""[INPUT-1]"""
+
+import ast
+import copy
+import math
+import pickle
+from array import array
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+
+import gdref
+
+from .support import ROOT
+
+XS, YS = [[1.0, 2.0], [2.0, 1.0], [4.0, 4.5]], [1.0, 2.0, 4.0]
+WITH_YS = {
+    "cost": lambda xs, ys: gdref.cost(xs, ys, [1, 2], 3),
+    "gradient": lambda xs, ys: gdref.gradient(xs, ys, [1, 2], 3),
+    "simultaneous_step": lambda xs, ys: gdref.simultaneous_step(xs, ys, iter([1, 2]), 3, 0.1),
+    "sequential_step": lambda xs, ys: gdref.sequential_step(xs, ys, iter([1, 2]), 3, 0.1),
+    "best_intercept": lambda xs, ys: gdref.best_intercept(xs, ys, [1, 2]),
+    "descend": lambda xs, ys: gdref.descend(xs, ys, alpha=0.1, steps=3),
+    "fit": gdref.fit,
+    "least_squares": gdref.least_squares,
+}
+EVERY = WITH_YS | {
+    "predict": lambda xs, _: gdref.predict(xs, [1, 2], 3),
+    "max_learning_rate": lambda xs, _: gdref.max_learning_rate(xs),
+    "condition_number": lambda xs, _: gdref.condition_number(xs),
+    "z_score": lambda xs, _: gdref.z_score(xs).spreads,
+    "min_max": lambda xs, _: gdref.min_max(xs).spreads,
+    "transform": lambda xs, _: gdref.mean_normalization(XS).transform(xs),
+}
+BAD = [
+    math.nan,
+    math.inf,
+    "1",
+    b"1",
+    None,
+    1j,
+    [1],
+    Decimal("NaN"),
+    Decimal("sNaN"),
+    Decimal("-Inf"),
+]
+HUGE = [
+    Decimal("1e999999999"),
+    Decimal("1e-999999999"),
+    Decimal("1." + "1" * 10**6),
+    1 << 40000,
+    Fraction(1, 1 << 40000),
+]
+
+
+@pytest.mark.parametrize("call", EVERY.values(), ids=EVERY)
+def test_bad_xs_are_refused_by_place(call):
+    for value in BAD + HUGE:
+        with pytest.raises(
+            gdref.InvalidInput, match="xs row 2, column 1 (must be a finite|is past)"
+        ):
+            call([*XS[:2], [4.0, value]], YS)
+    for xs, message in [
+        ([[1, 2], [3], [4, 5]], "length of xs row 1 must be 2, not 1"),
+        ([[1, 2], 3, [4, 5]], "length of xs row 1 must be 2, not 1"),
+        ([[], [], []], "length of xs row 0"),
+        (None, "xs must be a sequence"),
+        ("123", "xs must be a sequence"),
+        ({1, 2, 3}, "xs must be a sequence"),
+    ]:
+        with pytest.raises(gdref.InvalidInput, match=message):
+            call(xs, YS)
+    with pytest.raises(gdref.InvalidInput, match="xs has no rows"):
+        call([], [])
+
+
+@pytest.mark.parametrize("call", WITH_YS.values(), ids=WITH_YS)
+def test_bad_ys_are_refused_by_place(call):
+    for value in BAD + HUGE:
+        with pytest.raises(gdref.InvalidInput, match="ys row 1 "):
+            call(XS, [1.0, value, 4.0])
+    with pytest.raises(gdref.InvalidInput, match="differ in length: ys has no row 2"):
+        call(XS, YS[:2])
+    with pytest.raises(gdref.InvalidInput, match="differ in length: xs has no row 3"):
+        call(iter(XS), iter(YS + [1]))
+
+
+@pytest.mark.parametrize("call", EVERY.values(), ids=EVERY)
+def test_any_iterable_serves_and_none_is_changed(call):
+    xs, ys = copy.deepcopy((XS, YS))
+    wanted = call(xs, ys)
+    assert (xs, ys) == (XS, YS)
+    assert call((iter(row) for row in XS), iter(YS)) == wanted
+    assert call(tuple(array("d", row) for row in XS), array("d", YS)) == wanted
+    assert call([list(map(Decimal, row)) for row in XS], map(Fraction, YS)) == wanted
+
+
+@pytest.mark.parametrize(
+    "settings, message",
+    [
+        ({"alpha": 0}, "alpha must be above 0"),
+        ({"alpha": -1}, "alpha must be above 0"),
+        ({"alpha": math.nan}, "alpha must be a finite number"),
+        ({"alpha": 10**5000}, "alpha must be in the float range"),
+        ({"steps": -1}, "steps must be a whole number"),
+        ({"steps": 1.5}, "steps must be a whole number"),
+        ({"min_step": -1}, "min_step must be above 0"),
+        ({"w": [1]}, "length of w must be 2, not 1"),
+        ({"w": 1}, "w must be a sequence"),
+        ({"w": [1, "2"]}, r"w\[1\] must be a finite number, not '2'"),
+        ({"b": None}, "b must be a finite number"),
+        ({"convention": "rmse"}, "convention must be half_mse or mse or half_sse or sse"),
+        ({"update": "batch"}, "update must be simultaneous or sequential"),
+    ],
+)
+def test_bad_settings(settings, message):
+    with pytest.raises(gdref.InvalidInput, match=message):
+        gdref.descend(XS, YS, **{"alpha": 0.1, "steps": 1, **settings})
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda: gdref.fit(gdref.Moments()), "xs has no rows"),
+        (lambda: gdref.fit(XS), "ys must be a sequence"),
+        (lambda: gdref.fit(gdref.Moments(XS, YS), YS), "ys must be left out"),
+        (lambda: gdref.Moments(XS, YS) + gdref.Moments(YS, YS), "features must be 2, not 1"),
+        (lambda: gdref.fit([[1.5] * 2001], [1]), "features must be at most 2000"),
+        (lambda: gdref.fit([1.0] * 1500 + [None], [1] * 1501), "xs row 1500 "),
+        (lambda: gdref.z_score([1], ddof=1), "ddof must be below the number of rows"),
+        (
+            lambda: gdref.z_score([Fraction(1, 2**9999 + k) for k in range(99)]),
+            "common denominator",
+        ),
+        (lambda: gdref.minimize(lambda p: [1, 2], [0], alpha=1, steps=1), "length of gradient"),
+        (
+            lambda: gdref.minimize(lambda p: [math.nan], [0], alpha=1, steps=1),
+            r"gradient\[0\] must be a finite",
+        ),
+    ],
+)
+def test_other_refusals(call, message):
+    with pytest.raises(gdref.InvalidInput, match=message):
+        call()
+
+
+def test_errors_are_value_errors_and_cross_processes():
+    with pytest.raises(ValueError) as caught:
+        gdref.fit([2**70 + 7 * i for i in range(5)], [0.1, 0.2, 0.3, 0.4, 0.6])
+    lost = pickle.loads(pickle.dumps(caught.value))
+    assert isinstance(lost, gdref.GdrefError) and lost.result == caught.value.result
+
+
+def test_results_are_immutable():
+    for result, name in (gdref.fit(XS, YS), "b"), (gdref.z_score(XS), "centers"):
+        with pytest.raises(AttributeError):
+            setattr(result, name, 0)
+
+
+def test_the_stubs_describe_the_code():
+    from gdref import records
+
+    def body(name):
+        return ast.parse((ROOT / "gdref" / name).read_text()).body
+
+    imports = [node for node in body("__init__.pyi") if isinstance(node, ast.ImportFrom)]
+    declared = {name.name: f"gdref.{node.module}" for node in imports for name in node.names}
+    assert declared == {name: getattr(gdref, name).__module__ for name in gdref.__all__}
+    for node in body("records.pyi")[1:]:
+        assert getattr(records, node.name)._fields == tuple(field.target.id for field in node.body)

@@ -1,0 +1,105 @@
+import copy
+import pickle
+import random
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gdref
+from gdref import Moments
+
+from .strategies import FLOATS, MODEST, NUMBERS, tables
+
+
+def outcome(function, *arguments, **options):
+    try:
+        return repr(function(*arguments, **options))
+    except gdref.GdrefError as error:
+        return str(error)
+
+
+@given(
+    tables(FLOATS, MODEST, NUMBERS, rows=(1, 9)),
+    st.randoms(use_true_random=False),
+    st.integers(0, 9),
+)
+def test_row_order_and_chunking_change_no_bit(table, rng, cut):
+    """[ROUND-2]"""
+    rows = list(zip(*table))
+    rng.shuffle(rows)
+    streamed = Moments()
+    for row in rows[cut:]:
+        streamed.add(*row)
+    parts = pickle.loads(pickle.dumps(streamed)) + Moments(
+        [x for x, _ in rows[:cut]], [y for _, y in rows[:cut]]
+    )
+    assert parts == Moments(*table)
+    for function in gdref.least_squares, gdref.fit:
+        assert outcome(function, parts) == outcome(function, *table)
+    assert gdref.descend(parts, alpha=0.01, steps=3) == gdref.descend(*table, alpha=0.01, steps=3)
+    assert gdref.condition_number(parts) == gdref.condition_number(table[0])
+    assert gdref.max_learning_rate(parts) == gdref.max_learning_rate(table[0])
+
+
+def test_many_batches_add_up_to_the_row_by_row_gradient():
+    rng = random.Random(1)
+    xs = [[rng.gauss(0, 10 ** (i // 500)), rng.randrange(9)] for i in range(2000)]
+    ys = [rng.random() for _ in xs]
+    streamed = Moments()
+    for row in zip(xs, ys):
+        streamed.add(*row)
+    assert streamed == Moments(xs, ys) == Moments(iter(xs), iter(ys)) != Moments(xs[1:], ys[1:])
+    run = gdref.descend(streamed, w=[0.1, 0.2], b=0.3, alpha=1e-7, steps=1)
+    assert (run.w, run.b) == gdref.simultaneous_step(xs, ys, [0.1, 0.2], 0.3, 1e-7)
+
+
+def test_a_stream_needs_memory_that_does_not_grow():
+    def peak(m):
+        tracemalloc.start()
+        Moments(([i / 7, i % 5] for i in range(m)), (i / 3 for i in range(m)))
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(20_000) < 1.2 * peak(2_000)
+
+
+def test_a_stream_may_reuse_its_row():
+    def rows():
+        row = [0, 0]
+        for i in range(5):
+            row[:] = i, i * i
+            yield row
+
+    assert Moments(rows(), range(5)) == Moments([[i, i * i] for i in range(5)], range(5))
+
+
+@pytest.mark.parametrize(
+    "x, y", [([1, float("nan")], 1), ([1], 1), ([1, 2], None), ("12", 1), ([], 1)]
+)
+def test_a_refused_row_loses_nothing(x, y):
+    moments = Moments([[1, 2]], [3])
+    moments.add([4, 5], 6)
+    with pytest.raises(gdref.InvalidInput, match="row 2"):
+        moments.add(x, y)
+    assert moments == Moments([[1, 2], [4, 5]], [3, 6])
+
+
+def test_sums_and_copies_are_independent_of_their_sources():
+    first = Moments([1], [2])
+    first.add(3, 4)
+    for other in first + Moments(), copy.copy(first):
+        other.add(5, 6)
+        assert other == Moments([1, 3, 5], [2, 4, 6])
+    assert first == Moments([1, 3], [2, 4])
+
+
+def test_stored_format_1_opens():
+    stored = (
+        b"ccopy_reg\n_reconstructor\np0\n(cgdref.moments\nMoments\np1\nc__builti"
+        b"n__\nobject\np2\nNtp3\nRp4\n(dp5\nV_totals\np6\n(I3\nI1\n(lp7\nI93\naI30\naI2"
+        b"76\naI30\naI12\naI96\naI276\naI96\naI840\naI25\naI0\naI0\naI4\ntp8\nsb."
+    )
+    assert pickle.loads(stored) == Moments([1, 2.5, 4], [5, 8, 11])
