@@ -132,7 +132,7 @@ def find_header(rows: list[Row], guess: bool) -> tuple[Row | None, list[Row]]:
     def is_label(row: Row) -> bool:
         cells = [row[1][j] for j in numeric if j < len(row[1])]
         named = sum(not is_missing(cell) for cell in cells)
-        return 2 * named > len(numeric) and not any(map(is_number, cells))
+        return 2 * named > len(cells) and not any(map(is_number, cells))
 
     most = max(map(numbers, rows))
     top = next(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from ..exact import Ratio, floats
 from ..moments import Gram
 from ..mse import factor
@@ -22,6 +24,8 @@ def r_squared_at(gram: Gram, point: list[float]) -> float | None:
 
 def distance(gram: Gram, a: list[float], b: list[float]) -> float:
     """The root-mean-square gap between two lines' predictions, in y's standard deviations."""
+    if not all(map(math.isfinite, a + b)):
+        return math.inf
     gap = floats(a) - floats(b)
     size = gram.centered(-1, -1) or Ratio(gram.m)  # for a constant y, the gap itself
     return (gram.squares(gap, 0) / size).sqrt().round()

@@ -68,7 +68,7 @@ def explain(
 
 
 def diagnose(trial: Trial, wrong: list[str], offered: list[str]) -> dict[str, Diagnosis]:
-    """A diagnosis, often empty, for each operation that gave a wrong answer."""
+    """A diagnosis, often empty, for each operation that failed."""
     declared = trial.declared
     follows: dict[str, str | None] = {
         name: declared.convention_of(name)

@@ -87,7 +87,8 @@ def check(
         raise Unusable(
             f"nothing was checked: {results[only].reason if only else 'no clause applies'}"
         )
-    wrong = [failure.case.operation for _, failure in failures if failure.kind == "wrong answer"]
+    # An error can come from a known mistake too, as when m − 1 is 0.
+    wrong = [f.case.operation for _, f in failures if f.case.operation not in stuck]
     findings = gather(failures, diagnose(trial, list(dict.fromkeys(wrong)), offered))
     sound = [name for name in offered if all(f.case.operation != name for _, f in failures)]
     return Verdict(declared, list(results.values()), findings, {} if only else grades(trial, sound))

@@ -1,0 +1,205 @@
+"""Faulty implementations, each with the diagnoses that it must get, and no others."""
+
+import math
+import struct
+
+from .routine import Routine, Sequential
+
+GALLERY = {}
+
+
+def fault(name, diagnoses="", shown_by="descend", base=Routine, **methods):
+    GALLERY[name] = type(name, (base,), methods)(), sorted(diagnoses.split()), shown_by
+
+
+RIGHT = Routine()
+
+
+def changed_gradient(change):
+    return lambda _, xs, ys, w, b: change(*RIGHT.gradient(xs, ys, w, b))
+
+
+def times(factor):
+    return changed_gradient(lambda dw, db: ([factor * d for d in dw], factor * db))
+
+
+def off_when(condition):
+    def descend(_, xs, ys, w, b, alpha, steps):
+        return RIGHT.descend(
+            xs, ys, w, b, alpha * (1 + 0.01 * condition(xs, ys, w, b, steps)), steps
+        )
+
+    return descend
+
+
+def w_then_b(self, xs, ys, w, b, alpha):
+    w, _ = RIGHT.step(xs, ys, w, b, alpha)
+    return w, RIGHT.step(xs, ys, w, b, alpha)[1]
+
+
+def b_then_w(self, xs, ys, w, b, alpha):
+    _, b = RIGHT.step(xs, ys, w, b, alpha)
+    return RIGHT.step(xs, ys, w, b, alpha)[0], b
+
+
+def aliased_temporary(self, xs, ys, w, b, alpha):
+    temporary = theta = [b, *w]
+    for j in range(len(theta)):
+        dw, db = self.gradient(xs, ys, theta[1:], theta[0])
+        temporary[j] = theta[j] - alpha * [db, *dw][j]
+    return theta[1:], theta[0]
+
+
+def stale(self, xs, ys, w, b, alpha, steps):
+    slopes = self.gradient(xs, ys, w, b)
+    for _ in range(steps):
+        w, b = self.move(w, b, *slopes, alpha)
+    return w, b
+
+
+def never_reset(in_place):
+    def descend(self, xs, ys, w, b, alpha, steps):
+        sums = [0.0] * (len(w) + 1)
+        for _ in range(steps):
+            for row, error in zip(xs, self.errors(xs, ys, w, b)):
+                sums = [total + error * x for total, x in zip(sums, [*row, 1])]
+            means = [total / len(xs) for total in sums]
+            sums = means if in_place else sums
+            w, b = self.move(w, b, means[:-1], means[-1], alpha)
+        return w, b
+
+    return descend
+
+
+def per_row(divided):
+    def step(self, xs, ys, w, b, alpha):
+        for row, y in zip(xs, ys):
+            w, b = RIGHT.step([row], [y], w, b, alpha / len(xs) ** divided)
+        return w, b
+
+    return step
+
+
+def without(index):
+    def errors(_, xs, ys, w, b):
+        values = RIGHT.errors(xs, ys, w, b)
+        values[index] = 0.0
+        return values
+
+    return errors
+
+
+def broadcast(_, xs, ys, w, b):
+    return RIGHT.gradient([x for x in xs for _ in ys], ys * len(xs), w, b)
+
+
+def float32(value):
+    return struct.unpack("f", struct.pack("f", value))[0]
+
+
+def first_feature_only(_, xs, ys):
+    (slope,), b = RIGHT.least_squares([row[:1] for row in xs], ys)
+    return [slope] + [0.0] * (len(xs[0]) - 1), b
+
+
+def unguarded(_, xs, center, spread):
+    scales = [(center(column), spread(column) or math.nan) for column in zip(*xs)]
+    return [[(x - c) / s for x, (c, s) in zip(row, scales)] for row in xs]
+
+
+def hangs_at_minimum(self, xs, ys, w, b, alpha, steps):
+    if self.step(xs, ys, w, b, alpha) == (w, b):
+        raise TimeoutError("stands in for a loop that waits for the cost to fall")
+    return RIGHT.descend(xs, ys, w, b, alpha, steps)
+
+
+fault("w-then-b", "sequential-update", step=w_then_b)
+fault("b-then-w", "sequential-update", step=b_then_w)
+fault("one-at-a-time", "sequential-update", base=Sequential)
+fault("aliased-temporary", "sequential-update", step=aliased_temporary)
+fault("mse", "other-convention", divisor=lambda _, xs: len(xs) / 2)
+fault("half-sse", "other-convention", divisor=lambda _, xs: 1)
+fault("sse", "other-convention", divisor=lambda _, xs: 0.5)
+fault(
+    "sequential-mse",
+    "sequential-update other-convention",
+    step=lambda s, *a: w_then_b(s, *a[:-1], 2 * a[-1]),
+    gradient=times(2),
+    cost=lambda _, **given: 2 * RIGHT.cost(**given),
+)
+fault(
+    "cost-is-mse", "cost-gradient-mismatch", "cost", cost=lambda _, **given: 2 * RIGHT.cost(**given)
+)
+fault("gradient-is-mse", "cost-gradient-mismatch", "cost", gradient=times(2))
+fault("m-minus-1", "wrong-divisor", divisor=lambda _, xs: len(xs) - 1)
+fault("m-plus-1", "wrong-divisor", divisor=lambda _, xs: len(xs) + 1)
+fault("n-for-m", "wrong-divisor", divisor=lambda _, xs: len(xs[0]))
+fault("half-times-m", "wrong-divisor", divisor=lambda _, xs: 1 / len(xs))
+fault("ascent", "wrong-sign", gradient=times(-1))
+fault("intercept-ascent", "wrong-sign", gradient=changed_gradient(lambda dw, db: (dw, -db)))
+fault("stale", "stale-gradient", descend=stale)
+fault("sums-kept", "accumulator-not-reset", descend=never_reset(False))
+fault("means-kept", "accumulator-not-reset", descend=never_reset(True))
+fault("stochastic", "per-row-update", step=per_row(False))
+fault("stochastic-over-m", "per-row-update", step=per_row(True))
+fault("first-row", "skipped-row", errors=without(0))
+fault("last-row", "skipped-row", errors=without(-1))
+fault(
+    "extra-step",
+    "step-count",
+    descend=lambda _, steps, **given: RIGHT.descend(**given, steps=steps + 1),
+)
+fault(
+    "missing-step",
+    "step-count",
+    descend=lambda _, steps, **given: RIGHT.descend(**given, steps=steps - 1),
+)
+fault("b-fixed", "intercept-update", move=lambda _, w, b, dw, db, a: RIGHT.move(w, b, dw, 0, a))
+fault(
+    "b-twice", "intercept-update", move=lambda _, w, b, dw, db, a: RIGHT.move(w, b, dw, 2 * db, a)
+)
+fault("b-by-dw", "intercept-update", move=lambda _, w, b, dw, db, a: RIGHT.move(w, b, dw, dw[0], a))
+fault("broadcast", "broadcast", gradient=broadcast)
+fault(
+    "absolute",
+    "unsquared-cost",
+    "cost",
+    cost=lambda s, **given: s.mean(list(map(abs, s.errors(**given)))),
+)
+fault("signed", "unsquared-cost", "cost", cost=lambda s, **given: s.mean(s.errors(**given)) / 2)
+fault(
+    "sample",
+    "sample-deviation",
+    "z_score",
+    deviation=lambda _, c: RIGHT.deviation(c) * math.sqrt(len(c) / (len(c) - 1)),
+)
+
+fault("gradient-0.01%-off", gradient=times(1.0001))
+fault("gradient-1e-11-off", gradient=times(1 + 1e-11))
+fault("float32-inside", gradient=changed_gradient(lambda dw, db: (list(map(float32, dw)), db)))
+fault("three-features", descend=off_when(lambda xs, ys, w, b, steps: len(w) >= 3))
+fault("eight-features", descend=off_when(lambda xs, ys, w, b, steps: len(w) >= 8))
+fault("17-rows", descend=off_when(lambda xs, ys, w, b, steps: len(xs) > 16))
+fault("257-rows", descend=off_when(lambda xs, ys, w, b, steps: len(xs) > 256))
+fault("second-step", descend=off_when(lambda xs, ys, w, b, steps: steps > 1))
+fault("large-values", descend=off_when(lambda xs, ys, w, b, steps: max(ys) > 1e6))
+fault(
+    "ignores-the-start",
+    descend=lambda _, w, b, **given: RIGHT.descend(**given, w=[0.0] * len(w), b=0.0),
+)
+fault("negative-x", predict=lambda _, xs, w, b: RIGHT.predict([map(abs, x) for x in xs], w, b))
+fault(
+    "clipped", gradient=changed_gradient(lambda dw, db: ([max(min(d, 1e6), -1e6) for d in dw], db))
+)
+fault("step-cap", descend=lambda _, steps, **given: RIGHT.descend(**given, steps=min(steps, 1000)))
+fault("integer-division", gradient=changed_gradient(lambda dw, db: ([d // 1 for d in dw], db // 1)))
+fault(
+    "ridge",
+    move=lambda _, w, b, dw, db, a: RIGHT.move(w, b, [d + 1e-4 * v for d, v in zip(dw, w)], db, a),
+)
+fault("not-a-number", gradient=times(math.nan))
+fault("waits-at-minimum", descend=hangs_at_minimum)
+fault("root-cost", "", "cost", cost=lambda _, **given: math.sqrt(RIGHT.cost(**given)))
+fault("one-feature-closed-form", "", "least_squares", least_squares=first_feature_only)
+fault("constant-to-nan", "", "min_max", scale=unguarded)
+fault("own-batch", "", "predict", predict=lambda s, xs, w, b: RIGHT.predict(s.z_score(xs), w, b))

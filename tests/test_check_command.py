@@ -1,0 +1,174 @@
+"""`gdref check` and `gdref vectors` as their users run them."""
+
+import hashlib
+import json
+import os
+import shlex
+import sys
+import time
+
+import pytest
+
+from gdref.conformance.adapter_host import answer, flattened
+
+from .subjects.routine import Routine
+from .support import ADAPTERS, gdref_command, run
+
+RIGHT = (ADAPTERS / "adapter.py").read_text()
+WRONG = RIGHT.replace("b - alpha * db", "b + alpha * db")
+
+
+def check(tmp_path, source, *options, program=False):
+    (tmp_path / "subject.py").write_text(source)
+    target = ["--", sys.executable, "subject.py"] if program else ["subject.py"]
+    result = gdref_command("check", *options, *target, cwd=tmp_path, env={"PYTHONUNBUFFERED": ""})
+    assert (
+        "Traceback" not in result.stderr
+        or "did not load" in result.stderr
+        or "Crash" in result.stderr
+    )
+    return result
+
+
+def test_a_chatty_adapter_passes_and_no_file_is_left(tmp_path):
+    chatty = RIGHT.replace("    m = len(xs)", "    m = len(xs)\n    print('gdref: 1', end='')")
+    result = check(tmp_path, chatty, "--json")
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["passed"], report["failed"], report["skipped"]) == (
+        0,
+        8,
+        0,
+        10,
+    )
+    assert os.listdir(tmp_path) == ["subject.py"]
+
+
+def test_the_finding_comes_first_and_its_command_repeats_it(tmp_path):
+    result = check(tmp_path, WRONG)
+    assert result.returncode == 1 and result.stdout.startswith("MISTAKE wrong-sign:")
+    assert result.stdout.endswith("0 passed, 1 failed, 17 not checked\n")
+    again = shlex.split(result.stdout.split("Run it again: ")[1].splitlines()[0])
+    repeated = gdref_command(*again[1:], cwd=tmp_path)
+    assert repeated.stdout.split("Run it again")[0] == result.stdout.split("Run it again")[0]
+
+
+def test_a_sequential_pass_says_that_it_is_not_gradient_descent(tmp_path):
+    source = "from tests.subjects.routine import Sequential\ndescend = Sequential().descend"
+    result = check(tmp_path, source, "--update", "sequential")
+    assert result.returncode == 0 and "not gradient descent" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "body, kind, words",
+    [
+        ("while True: pass", "time-out", "--timeout"),
+        ("import os; os._exit(3)", "crash", "status 3"),
+        ("while True: print('x' * 9999)", "flood", "MB"),
+        ("raise KeyError('oops')", "error", "KeyError: 'oops' (subject.py, line 2)"),
+        ("return w", "bad reply", "expected 2 numbers (w[0], b), got 1"),
+        ("return None", "error", "it returned None"),
+    ],
+)
+def test_kinds_of_failure_are_told_apart(tmp_path, body, kind, words):
+    source = f"def descend(xs, ys, w, b, alpha, steps):\n    {body}\n"
+    result = check(tmp_path, source, "--json", "--timeout", 1 if kind == "time-out" else 20)
+    [finding] = json.loads(result.stdout)["findings"]
+    assert (result.returncode, finding["kind"]) == (1, kind) and words in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "source, words",
+    [
+        ("import sys\nfor line in sys.stdin: print('gdref: unsupported')", "Flush"),
+        ("import time; time.sleep(99)", "no `gdref:` line"),
+        ("raise SystemExit('broken')", "broken"),
+        ("while True: print('x' * 9999, end='')", "printed over"),
+        ("import sys\nfor _ in sys.stdin: print('gdref:', *[1] * 99, flush=True)", "got 99"),
+        (
+            "import sys\nfor _ in sys.stdin: print('a gdref: unsupported', flush=True)",
+            "none of the operations",
+        ),
+    ],
+)
+def test_a_program_with_no_valid_reply_exits_2(tmp_path, source, words):
+    result = check(
+        tmp_path,
+        source,
+        "--timeout",
+        0.7 if "Flush" in words or "sleep" in source else 20,
+        program=True,
+    )
+    assert result.returncode == 2 and words in result.stderr
+
+
+def test_what_cannot_start_exits_2(tmp_path):
+    assert "No module named 'absent'" in check(tmp_path, "import absent").stderr
+    for target in ["absent.py"], ["--", "./absent"], []:
+        assert gdref_command("check", *target, cwd=tmp_path).returncode == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_no_process_is_left_behind(tmp_path):
+    source = (
+        "import subprocess, time\n"
+        "def descend(**given):\n"
+        "    with open('pid', 'w') as file: print(subprocess.Popen(['sleep', '99']).pid, file=file)\n"
+        "    time.sleep(99)\n"
+    )
+    assert check(tmp_path, source, "--timeout", 1).returncode == 1
+    time.sleep(0.1)
+    state = run("cat", f"/proc/{int((tmp_path / 'pid').read_text())}/stat").stdout
+    assert not state or ") Z " in state
+
+
+def test_without_the_extra_check_says_how_to_install_it_and_vectors_works():
+    bare = sys.executable, "-S", "-m", "gdref"
+    result = run(*bare, "check", ADAPTERS / "adapter.py")
+    assert result.returncode == 2 and 'pip install ".[check]"' in result.stderr
+    assert run(*bare, "vectors").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "source, options, status, words",
+    [
+        (RIGHT, "", 0, "8 passed, 10 skipped"),
+        (WRONG, "", 1, "MISTAKE wrong-sign"),
+        (RIGHT, "--convention mse", 1, "MISTAKE other-convention"),
+        ("", "", 1, "none of the operations"),
+    ],
+    ids=["right", "wrong", "declared", "empty"],
+)
+def test_the_pytest_route(tmp_path, source, options, status, words):
+    (tmp_path / "mine.py").write_text(source)
+    env = {"GDREF_IMPLEMENTATION": "mine.py", "GDREF_OPTIONS": options}
+    pytest_command = sys.executable, "-m", "pytest", "-p", "no:cacheprovider"
+    result = run(*pytest_command, "--pyargs", "gdref.conformance", env=env, cwd=tmp_path)
+    assert result.returncode == status and words in result.stdout
+    assert os.listdir(tmp_path) == ["mine.py"]
+
+
+def test_vectors_accept_a_sound_routine_and_keep_their_ids():
+    published = json.loads(gdref_command("vectors").stdout)
+    for case in published["cases"]:
+        actual = flattened(getattr(Routine(), case["operation"])(**case["inputs"]))
+        assert actual == list(map(float, answer(Routine(), case["request"]).split()))
+        assert len(actual) == len(case["expected"]) == len(case["allowed_error"])
+        for value, wanted, allowed in zip(actual, case["expected"], case["allowed_error"]):
+            assert abs(value - wanted) <= allowed < 1e-6 * max(map(abs, [*case["expected"], 1]))
+
+    # Others store these ids. To change a case, give it a new id or raise the version.
+    lasting = sorted((case["id"], case["request"], case["expected"]) for case in published["cases"])
+    assert len({name for name, *_ in lasting}) == len(lasting)
+    assert (published["version"], hashlib.sha256(repr(lasting).encode()).hexdigest()[:12]) == (
+        1,
+        "d5e44f3d552c",
+    )
+
+
+def test_vectors_follow_the_declaration():
+    usual, other = (
+        json.loads(gdref_command("vectors", *flags).stdout)["cases"][1]
+        for flags in ([], ["--precision", "float32", "--convention", "mse"])
+    )
+    assert usual["operation"] == "cost" and other["expected"] == [2 * usual["expected"][0]]
+    assert other["allowed_error"][0] > 1e8 * usual["allowed_error"][0]

@@ -1,0 +1,120 @@
+import ast
+import math
+import shutil
+import struct
+import sys
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gdref
+from gdref import portable
+
+from . import oracle, selfcheck
+from .support import CORE, ROOT, run, vendor
+
+SELFCHECK = ROOT / "tests" / "selfcheck.py"
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_copy_works_under_any_name_with_no_site_packages(tmp_path, zipped):
+    home = tmp_path / "home"
+    vendor(home / "deep" / "er" / "lines")
+    for folder in home / "deep", home / "deep" / "er":
+        (folder / "__init__.py").touch()
+    shutil.copy(SELFCHECK, home)
+    path = shutil.make_archive(tmp_path / "bundle", "zip", home) if zipped else str(home)
+    code = (
+        "import sys; sys.path.append(sys.argv[1]); import selfcheck; selfcheck.run('deep.er.lines')"
+    )
+    result = run(sys.executable, "-I", "-S", "-c", code, path, cwd=tmp_path)
+    assert "checks passed" in result.stdout, result.stderr
+
+
+def test_the_selfcheck_covers_every_function_and_notices_one_bit(monkeypatch):
+    errors = {"GdrefError", "InvalidInput", "NotConverged", "PrecisionLost"}
+    assert {name for name, _ in selfcheck.results(gdref)} == set(gdref.__all__) - errors
+    right = gdref.best_intercept
+    monkeypatch.setattr("gdref.closed_form.best_intercept", lambda *a: math.nextafter(right(*a), 0))
+    with pytest.raises(AssertionError, match="best_intercept"):
+        selfcheck.run()
+
+
+def test_the_core_imports_little_and_does_no_io():
+    imported, names = set(), set()
+    for path in CORE:
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        tree.body = [
+            n for n in tree.body if not (isinstance(n, ast.If) and ast.unparse(n.test) == "False")
+        ]
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom):
+                imported.add("." * node.level + node.module)
+            elif isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.Name):
+                names.add(node.id)
+    assert imported - {f".{path.stem}" for path in CORE} == {"collections", "math", "operator"}
+    assert not names & {"open", "print", "input", "exec", "eval"}
+
+
+def float32_at(index):
+    """The non-negative float32s in order, and then 2^128 in infinity's place."""
+    return Fraction(
+        2**128 if index == 0x7F800000 else struct.unpack("f", struct.pack("I", index))[0]
+    )
+
+
+@given(
+    st.one_of(
+        st.integers(0, 0x7F7FFFFF),
+        st.sampled_from([0, 1, 0x7FFFFF, 0x800000, 0x3F7FFFFF, 0x7F7FFFFF]),
+    ),
+    st.sampled_from(
+        [
+            0,
+            Fraction(1, 2),
+            Fraction(1, 2) + Fraction(1, 3**99),
+            Fraction(1, 2) - Fraction(1, 3**99),
+        ]
+    )
+    | st.fractions(0, 1),
+    st.sampled_from([1, -1]),
+    st.sampled_from([1, 3, 10**30]),
+)
+def test_rounding_at_24_bits(index, share, sign, common):
+    """[ROUND-1] The oracle is the bit pattern's order: a value lies between two neighbours."""
+    low, high = float32_at(index), float32_at(index + 1)
+    value = sign * (low + share * (high - low))
+    nearest = high if share > Fraction(1, 2) or (share == Fraction(1, 2) and index % 2) else low
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(portable, "BITS", 24)
+        patch.setattr(portable, "MAX_EXPONENT", 128)
+        found = portable.nearest(value.numerator * common, value.denominator * common)
+    assert repr(found) == repr(sign * math.inf if nearest == 2**128 else float(sign * nearest))
+
+
+@given(st.integers(-(2**70), 2**70), st.integers(1, 2**70), st.integers(-1150, 1100))
+def test_rounding_at_53_bits_without_the_interpreter_s_help(top, bottom, shift):
+    value = Fraction(top, bottom) * Fraction(2) ** shift
+    assert repr(portable.nearest(value.numerator, value.denominator)) == repr(oracle.rounded(value))
+
+
+def test_sensor_readings_with_the_core_set_to_32_bits():
+    code = """
+import struct
+from gdref import portable
+vars(portable).update(WIDE=False, BITS=24, MAX_EXPONENT=128, divide=portable.nearest)
+import gdref
+single = lambda x: struct.unpack("f", struct.pack("f", x))[0]
+times, readings = [1700000000 + 60 * i for i in range(100)], [20 + 3 * i for i in range(100)]
+for solve in gdref.fit, gdref.least_squares:
+    try:
+        solve(times, readings)
+    except gdref.PrecisionLost as lost:
+        line = solve([t - lost.offset for t in times], readings)
+        print(lost.result.w == line.w == [single(0.05)], lost.offset, line.b)
+"""
+    assert run(sys.executable, "-c", code).stdout == "True 1700002970 168.5\n" * 2
