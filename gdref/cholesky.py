@@ -7,7 +7,7 @@ solution is refined against its exact residual. docs/arithmetic.md has the error
 from .exact import Vector, diagonal, dot
 from .portable import bit_length, isqrt
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Iterator
 
     from .moments import Gram

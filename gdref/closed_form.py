@@ -7,7 +7,7 @@ from .line import round_line
 from .moments import Gram
 from .records import Solution
 
-if False:
+if False:  # for type checkers only
     from .inputs import Numbers, Rows
     from .moments import Moments
 
@@ -21,12 +21,12 @@ def least_squares(
     Solution(w=[2.0], b=3.0, cost=0.0, r_squared=1.0, dependent=[])
     """
     gram = Gram(xs, ys)
-    xtx, dependent = independent(gram, intercept)
-    theta = xtx.solve()
+    xtx, dependent = factorize(gram, intercept)
+    theta = xtx.solve()  # against Xᵀy, which the moments hold too
     return round_line(Solution, gram, theta, intercept, dependent)
 
 
-def independent(gram: Gram, intercept: bool = True) -> tuple[Cholesky, list[int]]:
+def factorize(gram: Gram, intercept: bool = True) -> tuple[Cholesky, list[int]]:
     """XᵀX for the ones and each feature that adds something new, and the features left out."""
     xtx = Cholesky(gram)
     if intercept:

@@ -1,6 +1,6 @@
 """What the cost's Hessian H = 2c·XᵀX says about descent. X is the features and a column of ones."""
 
-from .closed_form import independent
+from .closed_form import factorize
 from .eigenvalues import extremes, grows
 from .exact import Ratio, diagonal, dot
 from .inputs import number, sequence
@@ -8,7 +8,7 @@ from .moments import Gram, Moments
 from .mse import factor
 from .portable import INF, WIDE
 
-if False:
+if False:  # for type checkers only
     from .exact import Vector
     from .inputs import Rows
 
@@ -30,7 +30,7 @@ def condition_number(xs: "Rows | Moments") -> float:
     (1.0, 69.99)
     """
     gram = without_y(xs)
-    if not independent(gram)[1]:
+    if not factorize(gram)[1]:
         for bits in 88, 300, 1120:
             smallest, largest = extremes(gram.sums[:-1], bits)
             if smallest * (1 << bits - 40) > largest * gram.n**3:  # λmin has 40 good bits
@@ -53,7 +53,7 @@ def judge(gram: Gram, c: Ratio, x: "Vector", alpha: float, update: str) -> "str 
             break
     else:
         excess = gram.squares(x) - allowed
-        if excess.top <= 0 or not excess > gram.squares(independent(gram)[0].solve()):
+        if excess.top <= 0 or not excess > gram.squares(factorize(gram)[0].solve()):
             return "converged"
 
     # λmax lies between H's largest diagonal entry and its trace.

@@ -4,7 +4,7 @@ from .hypothesis import f
 from .inputs import data
 from .mse import factor
 
-if False:
+if False:  # for type checkers only
     from .inputs import Number, Numbers, Rows
 
 

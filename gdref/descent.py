@@ -1,5 +1,7 @@
 """The loop: repeat a step, and say why it stopped. A point is the list [w₁, …, wₙ, b]."""
 
+from math import isfinite
+
 from .curvature import judge
 from .exact import floats
 from .inputs import choose, count, numbers, parameters, positive, real, sequence
@@ -9,7 +11,7 @@ from .portable import INF
 from .records import Descent, Search, Step, Visit
 from .update import sequential, simultaneous
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable
 
     from .inputs import Number, Numbers, Rows
@@ -33,7 +35,7 @@ def repeat(
             point = step(old)
         except OverflowError:
             point = [INF]
-        if INF in point or -INF in point:
+        if not all(map(isfinite, point)):
             return old, taken - 1, "diverged"
         if on_step:
             on_step(taken, point)
@@ -73,17 +75,17 @@ def descend(
     if update == "sequential":
         step = sequential(gram, c, rate)
     else:
-        gradient = gram.gradient(c, 0, -1)
+        gradient = gram.gradient(c)  # the moments give it with no pass over the rows
         step = lambda point: simultaneous(point, gradient(point), rate)
 
-    def describe(point: list[float]) -> tuple[list[float], float, float]:
+    def with_cost(point: list[float]) -> tuple[list[float], float, float]:
         return point[:-1], point[-1], (c * gram.squares(floats(point))).round()
 
-    report = (lambda step, point: on_step(Step(step, *describe(point)))) if on_step else _watch
+    report = (lambda step, point: on_step(Step(step, *with_cost(point)))) if on_step else _watch
     point, steps, status = repeat(step, start, steps, min_step, report)
 
     status = judge(gram, c, floats(point), rate, update) or status
-    return Descent(*describe(point) + (steps, status, update))
+    return Descent(*with_cost(point) + (steps, status, update))
 
 
 def minimize(
@@ -101,8 +103,7 @@ def minimize(
     Search(point=[3.75], steps=2, status='max_steps')
     """
     rate = positive(alpha, "alpha")
-    start = sequence(start, "start")
-    first = numbers(start, "start", len(start), real)
+    first = numbers(start, "start", 0, real)
 
     def step(point: list[float]) -> list[float]:
         slopes = sequence(gradient(list(point)), "gradient")

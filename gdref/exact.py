@@ -5,7 +5,7 @@ from math import frexp, ldexp, trunc
 from .errors import InvalidInput
 from .portable import BITS, bit_length, divide, float_ratio, gcd, isqrt, mul, quotients
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable, Iterable, Sequence
 
 
@@ -141,22 +141,27 @@ def products(x: list[Vector], bottom: int) -> list[int]:
     """The dot product of every pair of vectors over `bottom`, as a square matrix in one list."""
     n = len(x)
     sums = [0] * n**2
-    # Up to 24 entries of a row are packed into one int, so that one multiplication gives many
+    # Several entries of a row are packed into one int, so that one multiplication gives many
     # products. The widest vectors go first, so each slot need only hold its own square.
-    slots = [(bit_length(max(map(abs, v.tops)) ** 2 * len(v)), j) for j, v in enumerate(x)]
+    # With few vectors that does not pay, and each has a slot to itself, wider than any product.
+    size = 24 if n > 4 else 1
+    slots = [
+        (bit_length(max(map(abs, x[j].tops)) ** 2 * len(x[j])) if size > 1 else 1 << 29, j)
+        for j in range(n)
+    ]
     slots.sort(reverse=True)
     while slots:
-        rows = [0] * len(x[0])
+        rows = x[slots[0][1]].tops
         for k, (bits, i) in enumerate(slots):
-            if k < 24:
+            if 0 < k < size:
                 rows = [(row << bits + 1) + top for row, top in zip(rows, x[i].tops)]
             total = dot(rows, x[i].tops)
-            for bits, j in slots[min(k, 23) :: -1]:
+            for bits, j in slots[:size][k::-1]:
                 rest = (total >> bits) + 1 >> 1
                 top = total - (rest << bits + 1)
                 sums[i * n + j] = sums[j * n + i] = top * (bottom // x[i].bottom // x[j].bottom)
                 total = rest
-        del slots[:24]
+        del slots[:size]
     return sums
 
 

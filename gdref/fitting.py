@@ -1,6 +1,6 @@
 """The safe way to descend: scale the data, choose alpha, and go on until the minimum is certain."""
 
-from .closed_form import independent
+from .closed_form import factorize
 from .eigenvalues import extremes
 from .errors import NotConverged
 from .exact import Ratio, dot, vector
@@ -9,7 +9,7 @@ from .moments import Gram
 from .portable import BITS
 from .records import Fit
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable
 
     from .exact import Vector
@@ -29,7 +29,7 @@ def fit(
     ([2.0], 10.0)
     """
     gram = Gram(xs, ys)
-    dependent = independent(gram)[1]
+    dependent = factorize(gram)[1]
     kept = [j for j in range(gram.n) if j not in dependent]
     scales = [(Ratio(1) / (gram.centered(j, j) or Ratio(1))).sqrt() for j in range(gram.n + 2)]
 

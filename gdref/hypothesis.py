@@ -3,7 +3,7 @@
 from .exact import weighted_sum
 from .inputs import features, parameters
 
-if False:
+if False:  # for type checkers only
     from .exact import Vector
     from .inputs import Number, Numbers, Rows
 
@@ -20,4 +20,4 @@ def predict(xs: "Rows", w: "Numbers", b: "Number") -> list[float]:
 def f(x: "list[Vector]", w: "Numbers", b: "Number") -> "Vector":
     """The exact predictions, from the feature columns x."""
     *weights, intercept = parameters(w, b, len(x))
-    return weighted_sum(weights, x) + intercept  # type: ignore[no-any-return]
+    return weighted_sum(weights, x) + intercept

@@ -4,10 +4,13 @@ from .errors import InvalidInput
 from .exact import Ratio, Vector, floats, vector
 from .portable import BATCH, INF, WIDE, float_ratio
 
-if False:
-    from collections.abc import Iterable, Iterator, Sequence
+if False:  # for type checkers only
+    from collections.abc import Callable, Iterable, Iterator, Sequence
     from typing import Any, SupportsFloat, Union
 
+    from typing_extensions import TypeVar
+
+    Taken = TypeVar("Taken", default=Ratio)
     Number = SupportsFloat
     Numbers = Iterable[Number]
     Rows = Iterable[Union[Numbers, Number]]
@@ -92,15 +95,21 @@ def sequence(values: "Any", place: str) -> "Sequence[Any]":
     return next(batches(values, place, 1 << 29))
 
 
-def numbers(values: "Any", place: str, n: int, take: "Any") -> "list[Any]":
-    """Exactly n values, each through `take`."""
+def numbers(values: "Any", place: str, n: int, take: "Callable[..., Taken]") -> "list[Taken]":
+    """The values, each through `take`. There must be n of them, unless n is 0."""
     values = sequence(values, place)
+    n = n or len(values)
     require(len(values) == n, "the length of " + place, n, len(values))
     return [take(values[j], place + "[{}]", j) for j in range(n)]
 
 
-def parameters(w: "Any", b: "Any", n: int, take: "Any" = number) -> "list[Any]":
-    """[w₁, …, wₙ, b]"""
+def parameters(
+    w: "Any",
+    b: "Any",
+    n: int,
+    take: "Callable[..., Taken]" = number,  # type: ignore[assignment]
+) -> "list[Taken]":
+    """[w₁, …, wₙ, b], exactly, or as floats with take=real."""
     return numbers(w, "w", n, take) + [take(b, "b")]
 
 

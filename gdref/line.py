@@ -4,7 +4,7 @@ from .errors import PrecisionLost
 from .exact import Ratio, floats
 from .portable import BITS, INF, WIDE
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable
     from typing import TypeVar
 

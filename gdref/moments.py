@@ -1,10 +1,10 @@
 """The moments: the sums of products of the columns [x₁, …, xₙ, 1, y]. [ROUND-2] [ROUND-3]"""
 
 from .exact import Ratio, Vector, affine, dot, lcm, products
-from .inputs import as_row, batches, data, features, require
+from .inputs import as_row, batches, data, require
 from .portable import BATCH
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable
     from typing import Any
 
@@ -37,7 +37,7 @@ class Moments:
         """Add one row. If it is refused, the sums stay as they were."""
         row = as_row(x)
         row = row if type(row) is list else [row]
-        plain = all([type(x) in (float, int) and abs(x) < 1e38 for x in row + [y]])
+        plain = all([isinstance(x, (float, int)) and abs(x) < 1e308 for x in row + [y]])
         if plain and len(row) == self._totals[1] > 0 and len(self._waiting) < BATCH:
             self._waiting += (row + [y],)
         else:
@@ -106,7 +106,7 @@ class Gram:
             xs = Moments(xs, ys)
         self.m, self.n, sums, self.bottom = xs._sum()
         if not self.m:
-            features(())  # which says that there are no rows
+            data((), ())  # which says that there are no rows
         size = self.n + 2
         *self.sums, self.noise = [sums[i : i + size] for i in range(0, len(sums), size)]
 
@@ -125,6 +125,6 @@ class Gram:
         tops = x.tops + [-y * x.bottom]
         return Ratio(dot(tops, [dot(row, tops) for row in self.sums]), self.bottom * x.bottom**2)
 
-    def gradient(self, c: Ratio, i: int, j: int) -> "Callable[[list[float]], list[float]]":
-        """The cost's derivatives by parameters i up to j, as a function of the point."""
+    def gradient(self, c: Ratio, i: int = 0, j: int = -1) -> "Callable[[list[float]], list[float]]":
+        """The function from a point to the cost's derivatives: all, or those from i up to j."""
         return affine(self.sums[i:j], c * Ratio(2, self.bottom))

@@ -4,7 +4,7 @@ from .exact import Ratio
 from .hypothesis import f
 from .inputs import choose, data
 
-if False:
+if False:  # for type checkers only
     from .inputs import Number, Numbers, Rows
 
 

@@ -2,7 +2,7 @@
 
 from math import frexp, ldexp
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable
 
 # Common boards have 32-bit floats. Literals alone would be folded by mpy-cross, in 64 bits.
@@ -39,7 +39,7 @@ if hasattr(float, "hex"):  # CPython and PyPy
     from math import gcd, isqrt
     from operator import mul, truediv
 
-    BATCH = 512  # rows summed at a time
+    BATCH = 1024  # rows summed at a time
     divide: "Callable[[int, int], float]" = truediv  # on ints it is correctly rounded
     bit_length = int.bit_length
     float_ratio = float.as_integer_ratio

@@ -4,7 +4,7 @@ from .exact import Ratio, vector
 from .inputs import count, features, iterate, number, parameters, require, sequence
 from .portable import INF
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable
     from typing import Any
 

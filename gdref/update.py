@@ -1,12 +1,12 @@
 """One step. A point is the list [w₁, …, wₙ, b]."""
 
 from .derivatives import gradient
-from .inputs import parameters, positive, real, require, sequence
+from .inputs import parameters, positive, real, require
 from .moments import Gram
 from .mse import factor
 from .portable import INF
 
-if False:
+if False:  # for type checkers only
     from collections.abc import Callable
 
     from .exact import Ratio
@@ -47,8 +47,8 @@ def simultaneous_step(
     >>> simultaneous_step([1, 2], [3, 5], w=[0], b=0, alpha=0.5)
     ([3.25], 2.0)
     """
-    w = sequence(w, "w")
-    *w, b = point = parameters(w, b, len(w), real)
+    point = parameters(w, b, 0, real)  # as floats; `gradient` checks how many there are
+    *w, b = point
     dw, db = gradient(xs, ys, w, b, convention=convention)
     *w, b = simultaneous(point, dw + [db], positive(alpha, "alpha"))
     return w, b

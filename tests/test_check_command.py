@@ -110,9 +110,9 @@ def test_what_cannot_start_exits_2(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_no_process_is_left_behind(tmp_path):
     source = (
-        "import subprocess, time\n"
+        "import subprocess as s, time\n"
         "def descend(**given):\n"
-        "    with open('pid', 'w') as file: print(subprocess.Popen(['sleep', '99']).pid, file=file)\n"
+        "    with open('pid', 'w') as file: print(s.Popen(['sleep', '99']).pid, file=file)\n"
         "    time.sleep(99)\n"
     )
     assert check(tmp_path, source, "--timeout", 1).returncode == 1

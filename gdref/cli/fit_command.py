@@ -126,15 +126,14 @@ def descend_as_told(
     progress: Progress,
 ) -> Outcome:
     best = scaled_best = closed_form(moments)
+    outcome = Outcome("descend", Gram(moments), [], 0.0, None, best)
     if options.scale:
         xs = [row[:-1] for row in rows]
         scaler = getattr(scaling, options.scale.replace("-", "_"))(xs)
         moments = Moments(scaler.transform(xs), [row[-1] for row in rows])
         scaled_best = closed_form(moments)
     gram = Gram(moments)
-    outcome = Outcome(
-        "descend", gram, [], 0.0, None, best, alpha=options.alpha, scale=options.scale
-    )
+    outcome.alpha, outcome.scale = options.alpha, options.scale
     outcome.convention = options.convention or "half_mse"
     outcome.update = options.update or "simultaneous"
     trace = sys.stderr if options.json else sys.stdout
@@ -168,7 +167,7 @@ def descend_as_told(
     outcome.steps, outcome.status = result.steps, result.status
     outcome.distance = distance(gram, point, scaled_best.w + [scaled_best.b])
     outcome.path.append((result.steps, point))
-    outcome.moments = moments
+    outcome.descended = moments
     return outcome
 
 

@@ -11,7 +11,7 @@ from ..records import Solution
 @dataclass
 class Outcome:
     method: str
-    gram: Gram  # of the data that descent saw, so scaled with --scale
+    gram: Gram
     point: list[float]  # [w₁, …, wₙ, b], in the data's own units
     cost: float
     r_squared: float | None
@@ -24,8 +24,8 @@ class Outcome:
     status: str | None = None
     distance: float | None = None
     too_slow: str | None = None  # why `fit` gave way to the closed form
-    moments: Moments | None = None
-    path: list[tuple[int, list[float]]] = field(default_factory=list)  # in the gram's units
+    descended: Moments | None = None  # what `descend` ran on, so scaled with --scale
+    path: list[tuple[int, list[float]]] = field(default_factory=list)  # in the units of that
 
     def is_due(self, step: int) -> bool:
         """Whether the path needs this step: each of the first 50, and then ever fewer."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..closed_form import independent
+from ..closed_form import factorize
 from ..hypothesis import predict
 from ..moments import Gram
 from .measures import cost_at, deviation
@@ -15,7 +15,7 @@ from .svg import BLUE, GREY, ORANGE, Axis, Figure, Panel, Point
 
 def fit_figure(names: list[str], rows: list[list[float]], outcome: Outcome) -> Figure:
     figure = Figure(f"Linear fit of {names[-1]}")
-    gram = outcome.gram
+    gram = Gram(outcome.descended) if outcome.descended else outcome.gram
     draw_fit(figure, names, [row for row in rows if all(map(math.isfinite, row))], outcome)
     path = [(step, point) for step, point in outcome.path if all(map(math.isfinite, point))]
     if path:
@@ -68,7 +68,7 @@ def cost_panel(figure: Figure, title: str, costs: Sequence[Point], label: str = 
 
 def bowl(gram: Gram) -> tuple[Point, tuple[float, float, float]]:
     """For one feature: the minimum, and the means of x², x and 1, which shape the cost round it."""
-    w, b = independent(gram)[0].solve().round()
+    w, b = factorize(gram)[0].solve().round()
     return (w, b), ((gram.dot(0, 0) / gram.dot(1, 1)).round(), gram.mean(0).round(), 1.0)
 
 
@@ -84,11 +84,10 @@ def contour_panel(
     a, b, c = form
     offsets = [(w - center[0], intercept - center[1]) for w, intercept in framed]
     level = max(a * u * u + 2 * b * u * v + c * v * v for u, v in offsets) or 1.0
-    # Each axis spans the points, and reaches the outermost one's contour.
-    reaches = [
-        max(*(abs(offset[k]) for offset in offsets), math.sqrt(abs(level) / (curve or 1.0)))
-        for k, curve in enumerate((a, c))
-    ]
+    # Axes in proportion to the bowl's width along each, so that a round bowl looks round.
+    widths = [math.sqrt(abs(level) / (curve or 1.0)) or 1.0 for curve in (a, c)]
+    share = max(0.7, *(abs(d) / width for offset in offsets for d, width in zip(offset, widths)))
+    reaches = [share * width for width in widths]
     x, y = (
         Axis(label + suffix, [middle - reach * 1.1, middle + reach * 1.1])
         for label, middle, reach in zip(("slope w", "intercept b"), center, reaches)

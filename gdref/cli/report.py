@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from ..curvature import max_learning_rate
 from ..exact import Ratio
 from ..mse import factor
@@ -86,14 +84,9 @@ def describe_table(table: Table, target: str, dependent: list[str]) -> list[str]
 
 def enough_digits(outcome: Outcome) -> int:
     """Six, or as many as keep the printed line true: with timestamps the terms nearly cancel."""
-    if outcome.scale or not all(map(math.isfinite, outcome.point)):
-        return 10
     for digits in range(6, 17):
         printed = [float(f"{value:.{digits}g}") for value in outcome.point]
-        if outcome.status == "diverged" or (
-            all(map(math.isfinite, printed))
-            and distance(outcome.gram, printed, outcome.point) < 1e-3
-        ):
+        if outcome.status == "diverged" or distance(outcome.gram, printed, outcome.point) < 1e-3:
             return digits
     return 17
 
@@ -155,7 +148,7 @@ def describe_run(outcome: Outcome) -> list[str]:
         lines.append(f"Its predictions are {gap} of y's standard deviation from the closed form's.")
     else:
         lines.append("Its predictions equal the closed form's exactly.")
-    if outcome.status != "converged" and outcome.moments and outcome.update == "simultaneous":
-        limit = max_learning_rate(outcome.moments, convention=outcome.convention)
+    if outcome.status != "converged" and outcome.descended and outcome.update == "simultaneous":
+        limit = max_learning_rate(outcome.descended, convention=outcome.convention)
         lines.append(f"On this data alpha must stay below {limit:.6g}.")
     return lines

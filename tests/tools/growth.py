@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -68,21 +67,24 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
-def seconds(function, *arguments):
+def milliseconds(function, *arguments):
     start = time.perf_counter()
-    with suppress(gdref.NotConverged, gdref.PrecisionLost):
+    try:
         function(*arguments)
-    return time.perf_counter() - start
+        mark = ""
+    except gdref.GdrefError:
+        mark = " (refused)"
+    return f"{(time.perf_counter() - start) * 1e3:,.0f}{mark}"
 
 
 tables = [table(*shape) for shape in SHAPES.values()]
 print("\n| ms | " + " | ".join(SHAPES) + " |\n" + "|---" * (len(SHAPES) + 1) + "|")
 for name, call in CALLS.items():
-    times = (f"{seconds(call, *data) * 1e3:,.0f}" for data in tables)
+    times = (milliseconds(call, *data) for data in tables)
     print(f"| {name} | " + " | ".join(times) + " |", flush=True)
 
 bowl = lambda: gdref.minimize(lambda point: point, [1.0] * 5, alpha=1e-4, steps=10_000)
-print(f"\nminimize, 5 parameters: {seconds(bowl) * 100:.1f} µs a step")
+print(f"\nminimize, 5 parameters: {milliseconds(bowl)} ms for 10,000 steps")
 
 print("\n| `gdref fit`, rows × columns | seconds | peak MB |\n|---|---|---|")
 with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,111 @@
+"""The docs' examples run, and the specification, the code and the checks cite each other."""
+
+import doctest
+import os
+import re
+import shutil
+import sys
+
+import pytest
+
+from gdref.conformance.cases import Declaration
+from gdref.conformance.mistakes import ADVICE
+from gdref.conformance.properties import properties
+
+from .support import ADAPTERS, CORE, ROOT, run, tool
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ID = r"[A-Z]{3,5}-\d+"
+
+
+def text(path):
+    return path.read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.M | re.S)
+
+
+def cited(paths):
+    return {clause for path in paths for clause in re.findall(rf"\[({ID})\]", text(path))}
+
+
+def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
+    clauses = re.findall(rf"^\*\*({ID})\.\*\*", text(ROOT / "docs" / "spec.md"), re.M)
+    assert len(clauses) == len(set(clauses))
+    assert cited(CORE) == set(clauses)
+    updates = "simultaneous", "sequential"
+    in_suite = {p.clause for update in updates for p in properties(Declaration(update=update))}
+    assert in_suite | cited((ROOT / "tests").glob("test_*.py")) == set(clauses)
+    assert {c for page in PAGES for c in re.findall(ID, text(page))} - {"UTF-8"} == set(clauses)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_python_sessions(page):
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+
+
+@pytest.mark.parametrize(
+    "script",
+    [script for page in PAGES for script in blocks(page, "python")],
+    ids=lambda script: script.split()[1],
+)
+def test_scripts(script, tmp_path):
+    if "dask" in script:
+        pytest.importorskip("distributed", reason="needs Dask: see `tox -e dask`")
+    (tmp_path / "example.py").write_text(script, encoding="utf-8")
+    result = run(sys.executable, "example.py", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_shell_sessions(page, tmp_path):
+    for folder in "docs", "gdref", "tests":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    env = {
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
+        "PYTHONPATH": str(tmp_path),
+    }
+    for command, wanted in re.findall(
+        r"^\$ (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(page, "console")), re.M
+    ):
+        for program in {"cc", "node"} & set(command.split()):
+            tool(program)
+        script = f'gdref() {{ python -m gdref "$@"; }}; {command}'
+        result = run(tool("bash"), "-c", script, cwd=tmp_path, env=env)
+        pattern = ".*".join(map(re.escape, wanted.replace("...\n", "...").split("...")))
+        assert re.fullmatch(pattern, result.stdout, re.S), result.stdout + result.stderr
+        assert result.returncode == ("MISTAKE" in wanted)
+
+
+def test_the_other_commands_are_ones_that_ci_runs():
+    commands = {block.strip() for page in PAGES for block in blocks(page, "sh")}
+    [test_command] = commands - {'python -m pip install ".[check]"'}  # see test_packaging.py
+    assert test_command in text(ROOT / ".ci" / "run")
+    for name in {name for page in PAGES for name in re.findall(r"tox -e (\w+)", text(page))}:
+        assert f"[testenv:{name}]" in text(ROOT / "tox.ini")
+
+
+def test_the_validating_page_shows_the_real_adapter_and_every_mistake():
+    page = ROOT / "docs" / "validating.md"
+    assert blocks(page, "python") == [text(ADAPTERS / "adapter.py")]
+    assert all(f"| `{name}` |" in text(page) for name in ADVICE)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(page)):
+        path = page.parent / target if target else page
+        headings = re.findall(r"^#+ (.*)", text(path), re.M)
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
+        ]
+
+
+def test_the_figures_are_current(tmp_path):
+    assert run(sys.executable, "-m", "tests.tools.figures", tmp_path, cwd=ROOT).returncode == 0
+    drawn, kept = (
+        {p.name: text(p) for p in folder.iterdir()}
+        for folder in (tmp_path, ROOT / "docs" / "figures")
+    )
+    assert drawn == kept, "run `tox -e figures`"
