@@ -101,6 +101,18 @@ def test_a_program_with_no_valid_reply_exits_2(tmp_path, source, words):
     assert result.returncode == 2 and words in result.stderr
 
 
+@pytest.mark.parametrize(
+    "source, words",
+    [
+        ("input(); print('gdref: unsupported')", "until its input ends"),
+        ("while input(): print('gdref: 1 2\\ngdref: 1 2', flush=True)", "more than one"),
+    ],
+)
+def test_a_program_that_answers_too_seldom_or_too_often(tmp_path, source, words):
+    result = check(tmp_path, source, "--timeout", 20, program=True)
+    assert result.returncode > 0 and words in result.stdout + result.stderr
+
+
 def test_what_cannot_start_exits_2(tmp_path):
     assert "No module named 'absent'" in check(tmp_path, "import absent").stderr
     for target in ["absent.py"], ["--", "./absent"], []:

@@ -30,7 +30,7 @@ class Process:
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.events: queue.SimpleQueue[tuple[str, str]] = queue.SimpleQueue()
         self.chatter = b""
-        self.bytes_read = 0
+        self.bytes_read = self.requests_sent = self.replies = 0
         self.threads = [
             self.start(self.feed, self.child.stdin),
             self.start(self.drain, self.child.stdout),
@@ -45,7 +45,8 @@ class Process:
         return thread
 
     def send(self, line: str) -> None:
-        self.bytes_read, self.chatter = 0, b""
+        self.bytes_read = 0
+        self.requests_sent += 1
         self.requests.put(line.encode() + b"\n")
 
     def end_input(self) -> None:
@@ -74,7 +75,9 @@ class Process:
                     return
                 lines, _, rest = (rest[-MAX_LINE_BYTES:] + data).rpartition(b"\n")
                 if is_output and b"gdref:" in lines:
-                    for reply in filter(None, map(REPLY.search, lines.splitlines())):
+                    replies = list(filter(None, map(REPLY.search, lines.splitlines())))
+                    self.replies += len(replies)
+                    for reply in replies:
                         self.events.put(("reply", reply[1].decode(errors="replace").strip()))
                 else:
                     self.chatter = (self.chatter + data)[-2000:]

@@ -73,7 +73,7 @@ class Subject:
         process = self.process or self.start()
         process.send(case.request())
         event, reply = process.wait(seconds)
-        if event == "reply" and process.events.qsize() and process.wait(0)[0] != "end":
+        if event == "reply" and process.replies > process.requests_sent + bool(self.adapter):
             self.close(0)
             raise Failure("bad reply", case, "it sent more than one `gdref:` line for one request")
         if event == "reply":
@@ -112,4 +112,6 @@ class Subject:
 
 
 def describe_exit(status: int) -> str:
+    if status == 0:
+        return "exited, though it must go on answering until its input ends,"
     return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
