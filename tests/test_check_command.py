@@ -43,6 +43,11 @@ def test_a_chatty_adapter_passes_and_no_file_is_left(tmp_path):
     assert os.listdir(tmp_path) == ["subject.py"]
 
 
+def test_names_from_a_star_import_of_numpy_are_not_checked(tmp_path):
+    source = RIGHT + "def gradient(f): pass\ngradient.__module__ = 'numpy'"
+    assert check(tmp_path, source, "--only", "GRAD-1").stderr.endswith("needs gradient\n")
+
+
 def test_the_finding_comes_first_and_its_command_repeats_it(tmp_path):
     result = check(tmp_path, WRONG)
     assert result.returncode == 1 and result.stdout.startswith("MISTAKE wrong-sign:")
@@ -80,7 +85,7 @@ def test_kinds_of_failure_are_told_apart(tmp_path, body, kind, words):
     "source, words",
     [
         ("import sys\nfor line in sys.stdin: print('gdref: unsupported')", "Flush"),
-        ("import time; time.sleep(99)", "no `gdref:` line"),
+        ("import time; time.sleep(99)", "A reply starts with `gdref:`"),
         ("raise SystemExit('broken')", "broken"),
         ("while True: print('x' * 9999, end='')", "printed over"),
         ("import sys\nfor _ in sys.stdin: print('gdref:', *[1] * 99, flush=True)", "got 99"),
@@ -173,7 +178,7 @@ def test_vectors_accept_a_sound_routine_and_keep_their_ids():
     assert len({name for name, *_ in lasting}) == len(lasting)
     assert (published["version"], hashlib.sha256(repr(lasting).encode()).hexdigest()[:12]) == (
         1,
-        "d5e44f3d552c",
+        "31dc42e39366",
     )
 
 

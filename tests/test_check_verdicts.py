@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gdref.conformance.adapter_host import answer
+from gdref.conformance.adapter_host import answer, flattened
 from gdref.conformance.cases import Declaration
 from gdref.conformance.mistakes import ADVICE
 from gdref.conformance.subject import Subject, numbers_in
@@ -106,6 +106,31 @@ def test_gdref_is_the_first_subject(monkeypatch, convention, update):
     assert_passes(verdict)
     assert verdict.count("not checked") == (0 if update == "simultaneous" else 4)
     assert set(verdict.grades.values()) == {15}
+
+
+@pytest.mark.parametrize(
+    "adapter, flags",
+    [
+        (GALLERY["ignores-the-start"][0], ["--zero-start"]),
+        (routine.Stopping(), ["--min-step 0.001"]),
+        (GALLERY["float32-inside"][0], ["--precision float32"]),
+        (GALLERY["gradient-0.01%-off"][0], []),
+        (
+            lambda w, **given: GALLERY["w-then-b"][0].descend(
+                w=[0.0] * len(w), **{**given, "b": 0.0}
+            ),
+            ["--zero-start"],
+        ),
+        (
+            lambda **given: [f"{v:g}" for v in flattened(routine.Routine().descend(**given))],
+            ["--digits 6"],
+        ),
+        (lambda w, **given: routine.Routine().descend(w=w[:1], **given), ["--max-features 1"]),
+    ],
+)
+def test_a_forgotten_declaration_is_suggested(adapter, flags):
+    verdict = verdict_on(SimpleNamespace(descend=getattr(adapter, "descend", adapter)), shrink=True)
+    assert (verdict.diagnoses, verdict.findings[0].diagnosis.flags) == ([], flags)
 
 
 def test_the_gallery_covers_every_named_mistake():

@@ -54,7 +54,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
     # argparse drops or keeps `--` depending on its version, so the command is cut off here.
     cut = argv.index("--") if argv[:1] == ["check"] and "--" in argv else len(argv)
-    options = parser.parse_args(argv[:cut])
+    options, unknown = parser.parse_known_args(argv[:cut])
+    if unknown:
+        commands.choices[options.action].error(f"unrecognized arguments: {' '.join(unknown)}")
     options.argv, options.command = argv, argv[cut + 1 :]
     if options.action == "check" and bool(options.adapter) == bool(options.command):
         check.error("give either a Python adapter file, or `--` and a command")

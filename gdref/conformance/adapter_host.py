@@ -29,7 +29,8 @@ def answer(adapter: object, request: str) -> str:
     """What follows `gdref:` in the reply."""
     operation, *words = request.split()
     function = getattr(adapter, operation, None)
-    if function is None:
+    # `from numpy import *` brings a gradient, and SciPy has a least_squares.
+    if function is None or str(getattr(function, "__module__", "")).startswith(("numpy", "scipy")):
         return "unsupported"
     _, n, alpha, steps, *numbers = map(float, words)
     width = int(n) + 1
@@ -40,7 +41,10 @@ def answer(adapter: object, request: str) -> str:
         result = function(**{name: given[name] for name in ARGUMENTS[operation]})
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = "" if frame.filename == __file__ else f" ({frame.filename}, line {frame.lineno})"
+        place = f" ({frame.filename}, line {frame.lineno})"
+        if frame.filename == __file__:
+            call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
+            place = f". The call is {call}. If it is not to be checked, give it another name"
         return " ".join(f"error {type(error).__name__}: {error}{place}".split())
     try:
         return " ".join(f"{number:.17g}" for number in flattened(result))

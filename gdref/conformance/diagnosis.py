@@ -75,9 +75,11 @@ def diagnose(trial: Trial, wrong: list[str], offered: list[str]) -> dict[str, Di
         for name in ("cost", "descend", "gradient")
         if name in offered
     }
-    found = {}
+    found, one_feature_only = {}, []
     for operation in wrong:
         evidence = Evidence(trial, operation)
+        if len(evidence.answers) == 3:
+            one_feature_only.append(operation)
         if operation in follows:
             follows[operation], found[operation] = explain(evidence, operation, declared)
         else:
@@ -110,4 +112,6 @@ def diagnose(trial: Trial, wrong: list[str], offered: list[str]) -> dict[str, Di
             )
         diagnosis.flags = [] if diagnosis.mistakes else flags
         diagnosis.mistakes[name] = text
+    for operation in one_feature_only:
+        found[operation].flags += ["--max-features 1"] * bool(found[operation].mistakes)
     return found

@@ -25,6 +25,8 @@ CLAUSES = {
 TABLES = {
     "uncentred": (5, 1, 10, -1, -1),
     "one-row": (1, 2, 10, -1, -1),
+    "negative-one-feature": (9, 1, -60, -1, -1),
+    "many-rows-one-feature": (70, 1, -30, -1, -1),
     "negative": (7, 2, -60, -1, -1),
     "three-features": (6, 3, -20, -1, -1),
     "wide": (4, 9, -40, -1, -1),
@@ -77,6 +79,7 @@ def fixed_cases(declared: Declaration) -> Iterator[tuple[str, str, Case]]:
             if operation == "descend":
                 yield f"step-from-zero/{name}", step_clause, tailored(from_zero(case), declared, 1)
                 yield f"step/{name}", step_clause, tailored(case, declared, 1, 0.9)
+                yield f"steps-from-zero/{name}", "LOOP-1", tailored(from_zero(case), declared, 3)
                 yield f"steps/{name}", "LOOP-1", tailored(case, declared, 7)
             elif operation in SCALERS:
                 if m > 1:

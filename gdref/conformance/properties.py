@@ -48,9 +48,9 @@ def compare(
         raise Failure("wrong answer", case, table=table if len(table) < 6 else wrong[:5])
 
 
-def at_most(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:
-    if not actual <= bound + allowed:
-        raise Failure("wrong answer", case, table=[(label, f"<= {bound!r}", actual, allowed)])
+def bounded(case: Case, label: str, actual: float, side: str, bound: float, allowed: float) -> None:
+    if not (actual - bound if side == "<=" else bound - actual) <= allowed:
+        raise Failure("wrong answer", case, table=[(label, f"{side} {bound!r}", actual, allowed)])
 
 
 def error_length(case: Case, point: list[float]) -> float:
@@ -76,7 +76,7 @@ def cost_is_convex(trial: Trial, case: Case) -> None:
     change = [1.0 + j for j in range(case.n + 1)]
     cases = [moved(case, [sign * more for more in change]) for sign in (-1, 0, 1)]
     (left, middle, right), allowed = zip(*((j, e) for [j], [e] in map(trial.answer, cases)))
-    at_most(case, "J midway between two points", middle, (left + right) / 2, sum(allowed))
+    bounded(case, "J midway between two points", middle, "<=", (left + right) / 2, sum(allowed))
 
 
 def gradient_is_central_difference(trial: Trial, case: Case) -> None:
@@ -99,7 +99,7 @@ def step_opposes_derivative(trial: Trial, case: Case) -> None:
     for label, new, old, slope, error in zip(case.labels(), point, case.point, slopes, allowed):
         if abs(case.alpha * slope) > 2 * error:
             uphill = math.copysign(1, slope) * (new - old)
-            at_most(case, f"uphill move of {label}", uphill, -error / 2, 0.0)
+            bounded(case, f"uphill move of {label}", uphill, "<=", -error / 2, 0.0)
 
 
 def stays_at_minimum(trial: Trial, case: Case) -> None:
@@ -109,20 +109,20 @@ def stays_at_minimum(trial: Trial, case: Case) -> None:
 
 def limit_parts_convergence_from_divergence(trial: Trial, case: Case) -> None:
     start = error_length(case, case.point)
-    for share, sign, label in (0.97, 1, "below"), (1.03, -1, "above"):
+    for share in 0.97, 1.03:
         run = case._replace(alpha=share * rate_limit(case, trial.declared), steps=250)
         point, allowed = trial.answer(run)
-        rise = sign * (error_length(case, point) - start)
-        label = f"{'rise' if sign > 0 else 'fall'} in the errors' length, {label} the limit"
-        at_most(run, label, rise, 0.0, blur(case, point, allowed))
+        label = f"sqrt(SSE) after a run at {share:.0%} of the limit, against the start"
+        end = error_length(case, point)
+        bounded(run, label, end, "<=" if share < 1 else ">=", start, blur(case, point, allowed))
 
 
 def cost_never_rises(trial: Trial, case: Case) -> None:
     later = case._replace(steps=case.steps + 1)
     (old, old_error), (new, new_error) = trial.answer(case), trial.answer(later)
     allowed = blur(case, old, old_error) + blur(case, new, new_error)
-    label = "the errors' length, against one step before"
-    at_most(later, label, error_length(case, new), error_length(case, old), allowed)
+    label = "sqrt(SSE), against one step before"
+    bounded(later, label, error_length(case, new), "<=", error_length(case, old), allowed)
 
 
 def steps_shrink(trial: Trial, case: Case) -> None:
@@ -130,7 +130,7 @@ def steps_shrink(trial: Trial, case: Case) -> None:
     (a, b, c), errors = zip(*map(trial.answer, runs))
     allowed = 2 * sum(math.hypot(*error) for error in errors)
     label = "the last step's length, against the one before"
-    at_most(runs[-1], label, math.dist(b, c), math.dist(a, b), allowed)
+    bounded(runs[-1], label, math.dist(b, c), "<=", math.dist(a, b), allowed)
 
 
 def converges_to_closed_form(trial: Trial, case: Case) -> None:
@@ -260,7 +260,7 @@ def properties(declared: Declaration) -> list[Property]:
         ),
         Property(
             "SCALE-4",
-            "a constant column scales to zeros",
+            "a column of one whole number scales to zeros",
             (),
             ("SCALE-1", "SCALE-2", "SCALE-3"),
             matches_formula,

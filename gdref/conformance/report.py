@@ -5,11 +5,14 @@ from __future__ import annotations
 import shlex
 import textwrap
 from collections.abc import Sequence
+from dataclasses import fields
 
 from ..cli.text import printable, to_json
+from .cases import Declaration
 from .mistakes import ADVICE
 from .suite import Finding, Verdict
 
+FLAGS = [f"--{field.name.replace('_', '-')}" for field in fields(Declaration)]
 NOT_DESCENT = "This is not gradient descent: it was checked as the sequential update."
 
 
@@ -24,12 +27,10 @@ def as_text(verdict: Verdict, again: list[str]) -> str:
     )
     if verdict.grades:
         rows = [
-            [name, "no answer" if digits is None else digits]
+            [name, "no answer" if digits is None else f"{digits:4} digits right"]
             for name, digits in verdict.grades.items()
         ]
-        sections.append(
-            "Correct digits on hard cases, out of 15. These fail nothing.\n" + aligned(rows)
-        )
+        sections.append("Hard cases, graded up to 15 digits. These fail nothing.\n" + aligned(rows))
     counts = [f"{verdict.count(status)} {status}" for status in ("passed", "failed", "not checked")]
     sections.append(
         ", ".join(counts) + f"\n{NOT_DESCENT}" * (verdict.declared.update == "sequential")
@@ -40,8 +41,11 @@ def as_text(verdict: Verdict, again: list[str]) -> str:
 def describe(finding: Finding, again: list[str]) -> str:
     result, failure, diagnosis = finding.result, finding.failure, finding.diagnosis
     case = failure.case
+    advice = dict(ADVICE)
+    if "SEQ-1" in [result.clause, *finding.echoes]:
+        advice["sequential-update"] = "The declared order is w_1, ..., w_n, b, one at a time."
     lines = [
-        f"MISTAKE {name}: {text}.\n  {ADVICE[name]}" for name, text in diagnosis.mistakes.items()
+        f"MISTAKE {name}: {text}.\n  {advice[name]}" for name, text in diagnosis.mistakes.items()
     ]
     if not lines:
         unnamed = ", which matches no known mistake" * (
@@ -49,9 +53,7 @@ def describe(finding: Finding, again: list[str]) -> str:
         )
         lines = [f"FAILURE in {case.operation}: {failure.kind}{unnamed}."]
     if diagnosis.flags:
-        lines.append(
-            f"  If that is what you meant, run the check with: {' '.join(diagnosis.flags)}"
-        )
+        lines.append(f"  If it works that way on purpose, declare it: {' '.join(diagnosis.flags)}")
     call = ", ".join(f"{name}={value}" for name, value in case.arguments().items())
     also = f" It also fails {', '.join(finding.echoes)}." if finding.echoes else ""
     details = [
@@ -71,6 +73,8 @@ def describe(finding: Finding, again: list[str]) -> str:
     details.append(
         "Run it again: " + shlex.join([*again[:cut], "--only", result.clause, *again[cut:]])
     )
+    if any(word in FLAGS for word in again[cut:]):
+        details.append("Flags for gdref go before `--`. Those after it went to your program.")
     if cut < len(again):
         details.append(
             f"Or send it by hand: echo {case.request()} | {shlex.join(again[cut + 1 :])}"

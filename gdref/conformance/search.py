@@ -43,9 +43,11 @@ def smallest_failure(
         try:
             prop.holds(trial, case)
         except Failure as failure:
-            failures.append(failure)
             budget -= SHRINK_COSTS.get(failure.kind, 0)
-            raise
+            # A wrong answer must not shrink into another fault, such as an error on one row.
+            if failure.table or not (failures and failures[-1].table):
+                failures.append(failure)
+                raise
         finally:
             budget -= bool(failures)
             if failures and budget <= 0:

@@ -54,8 +54,8 @@ class Subject:
     """A program that is started when needed, and again after a crash or a time-out."""
 
     def __init__(self, adapter: str | None, command: list[str], timeout: float) -> None:
-        if adapter and not os.path.isfile(adapter):
-            raise Unusable(f"there is no file {adapter!r}. To check a program, put `--` before it")
+        if adapter and not (os.path.isfile(adapter) and adapter.lower().endswith(".py")):
+            raise Unusable(f"{adapter!r} is no .py file. To check a program, put `--` before it")
         self.adapter, self.timeout = adapter, timeout
         self.command = (
             [sys.executable, "-B", adapter_host.__file__, adapter] if adapter else command
@@ -80,8 +80,7 @@ class Subject:
             self.has_replied = True
             return numbers_in(reply, case)
         if event == "end":
-            ending = describe_exit(self.close())
-            raise Failure("crash", case, f"it {ending} before it replied{process.last_words()}")
+            raise Failure("crash", case, describe_exit(self.close()) + process.last_words())
         if event == "flood":
             self.close(0)
             message = f"it printed over {FLOOD_BYTES >> 20} MB for one request"
@@ -95,14 +94,18 @@ class Subject:
                 "the reply came only when the input ended. Flush the output after each reply,"
                 " and answer each request as it arrives"
             )
-        message = f"no `gdref:` line in {seconds:g} s. If it is only slow, raise --timeout"
+        message = f"no reply in {seconds:g} s. If it is only slow, raise --timeout"
+        if not (self.adapter or self.has_replied):
+            message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
         raise Failure("time-out", case, message + process.last_words())
 
     def start(self) -> Process:
         try:
             process = self.process = Process(self.command)
         except OSError as error:
-            raise Unusable(f"cannot start {self.command[0]!r}: {error.strerror}") from None
+            name = self.command[0]
+            hint = f". Try ./{name}" * (os.path.isfile(name) and not os.path.dirname(name))
+            raise Unusable(f"cannot start {name!r}: {error.strerror}{hint}") from None
         # Imports can be slow, so an adapter has longer to load than to answer.
         if self.adapter and (event := process.wait(5 * self.timeout)[0]) != "reply":
             self.close()
@@ -113,5 +116,9 @@ class Subject:
 
 def describe_exit(status: int) -> str:
     if status == 0:
-        return "exited, though it must go on answering until its input ends,"
-    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+        return (
+            "it exited before it replied. A program must answer until its input ends."
+            " A Python adapter is given by its path alone, with no `--`"
+        )
+    ending = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    return f"it {ending} before it replied"

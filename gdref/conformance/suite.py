@@ -14,6 +14,7 @@ from .grading import grades
 from .properties import Property, Trial, properties
 from .search import no_files_left, smallest_failure
 from .subject import Failure, Unsupported, Unusable
+from .undeclared import missing_flags
 
 # A fault in an operation usually shows again in those that are built from it.
 BUILT_FROM = {
@@ -90,6 +91,11 @@ def check(
     # An error can come from a known mistake too, as when m − 1 is 0.
     wrong = [f.case.operation for _, f in failures if f.case.operation not in stuck]
     findings = gather(failures, diagnose(trial, list(dict.fromkeys(wrong)), offered))
+    for finding in findings:
+        # Only a failed formula can be put down to rounding, to a start or to a size.
+        is_formula = any(clause == finding.result.clause for _, clause, _ in fixed)
+        if is_formula and finding.diagnosis == Diagnosis():
+            finding.diagnosis = Diagnosis(flags=missing_flags(trial, finding.failure))
     sound = [name for name in offered if all(f.case.operation != name for _, f in failures)]
     return Verdict(declared, list(results.values()), findings, {} if only else grades(trial, sound))
 

@@ -1,12 +1,13 @@
 """The suite as pytest tests, one for each clause.
 
-GDREF_IMPLEMENTATION names the adapter, and GDREF_OPTIONS holds any flags of `gdref check`.
+GDREF_IMPLEMENTATION is the adapter, or `-- COMMAND`. GDREF_OPTIONS holds any other flags.
 """
 
 from __future__ import annotations
 
 import os
 import shlex
+from contextlib import suppress
 
 import pytest
 
@@ -18,18 +19,21 @@ from .properties import properties
 from .report import describe
 from .suite import Verdict
 
-if not os.environ.get("GDREF_IMPLEMENTATION"):
-    raise pytest.UsageError("set GDREF_IMPLEMENTATION to the path of your adapter")
-ARGUMENTS = [
-    "check",
-    os.environ["GDREF_IMPLEMENTATION"],
-    *shlex.split(os.environ.get("GDREF_OPTIONS", "")),
-]
-OPTIONS = parse(ARGUMENTS)
+IMPLEMENTATION = os.environ.get("GDREF_IMPLEMENTATION", "")
+if not IMPLEMENTATION:
+    pytest.fail("set GDREF_IMPLEMENTATION to the path of your adapter", pytrace=False)
+ARGUMENTS = ["check", *shlex.split(os.environ.get("GDREF_OPTIONS", ""))]
+ARGUMENTS += shlex.split(IMPLEMENTATION) if IMPLEMENTATION[:3] == "-- " else [IMPLEMENTATION]
+OPTIONS = None
+with suppress(SystemExit):
+    OPTIONS = parse(ARGUMENTS)
+if not OPTIONS:
+    pytest.fail("GDREF_OPTIONS is not valid: see the usage message", pytrace=False)
 
 
 @pytest.fixture(scope="module")
 def verdict() -> Verdict:
+    assert OPTIONS
     try:
         return verdict_on(OPTIONS)
     except GdrefError as error:
