@@ -3,6 +3,7 @@ import io
 import json
 import math
 import os
+import re
 import sys
 import tracemalloc
 from fractions import Fraction
@@ -93,6 +94,31 @@ SAME = {
     .replace("Bay", "3.1.2020"),
     "line-break-in-text": CLEAN.replace("Cob", '"C\no,b"'),
     "index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
+    "markdown": "".join(
+        f"| {line} |\n"
+        for line in CLEAN.replace("\nAsh", "\n---,---,---,---\nAsh")
+        .replace(",", " | ")
+        .splitlines()
+    ),
+    "names-in-a-comment": "# " + CLEAN.replace(",", " ").replace("Cob", "#bad point\nCob"),
+    "hash-in-quoted-text": CLEAN.replace("Cob", '"C\n# b"').replace("Elm", '"Elm"'),
+    "whole-prices": table(";", lambda cell: cell.replace(".", ",") if "." in cell else cell + ",-"),
+    "fortran": table(spell=lambda cell: f"{float(cell):.9E}".replace("E", "D").replace("-", "−")),
+    "spaces-and-decimal-commas": table(" ", lambda cell: cell.replace(".", ",")),
+    **{
+        f"text-like-{form}": re.sub(
+            r"(?m)^[A-Z]..", lambda name, form=form: form.format(ord(name[0][0]) - 64), CLEAN
+        )
+        for form in (
+            "{}-Jan-24",
+            "0{}Jan2020",
+            "{} Jan",
+            "{} AM",
+            "{}h30",
+            "{}-pack",
+            "2020010{}T120000",
+        )
+    },
     "a-name-that-is-a-number": CLEAN.replace("Cob", "911"),
 }
 
@@ -140,6 +166,25 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
         (CLEAN.replace("Cob", "Total"), "line 4 is labelled", "--totals keep"),
         (CLEAN.replace("Cob", "Côb").encode("cp1252"), "--encoding", "--encoding cp1252"),
         (CLEAN.encode("utf-16"), "--encoding", "--encoding utf-16"),
+        (
+            "t,x,y\n1 Jan 2020,1,2\n2 Jan 2020,2,\n3 Jan 2020,3,7\n",
+            "line 3, column 'y'",
+            "--drop-missing",
+        ),
+        ("x\ty\tz\n1\t\t2\n2\t4\t5\n3\t7\t1\n", "line 2, column 'y'", "--drop-missing"),
+        ('x,y,n\n1,2,a\n2,4,b\n3,7,"c\n4,8,d\n', "line 4: a quoted cell", None),
+        ("a\tb\n1\t2\tok\n2\t4\tok\n", "2 names, but most rows have 3", None),
+        ("floor area  price\n50 100\n60 130\n", "3 names, but most rows have 2", None),
+        ("t,y\n0,\nERR,ERR\n3,20\n4,22\n", "line 2, column 'y'", "--drop-missing"),
+        ("n,a,b\nEd,5,\nAl,out,ill\nBo,6,4\nCy,7,7\n", "line 2, column 'b'", "--drop-missing"),
+        ("Al,,\nBo,2,4\nCy,3,7\n", "line 1, column", "--drop-missing"),
+        ("1,2,\n2,4,\n3,7,5\n4,8,\n5,1,1\n", "line 1, column 'column 3'", "--drop-missing"),
+        ("n,x,y\n#1,1,2\n#2,2\n#3,3,7\n", "line 3 has 2 cells", "--drop-missing"),
+        ("x,y,n\n1,2,a\n2,4,b\n3,6,North total\n4,9,c\n", "line 4 is labelled", "--totals drop"),
+        ("city,2020,2010\nA,1,2\nB,3,5\n", "column names or data", "--header 1"),
+        ("t,y\n1 Jan 2020 10:00,2\n2 Jan 2020 10:00,4\n", "two numeric columns", None),
+        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nAll,6,15\n", "line 5 is the sum", "--totals drop"),
+        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nTotal,6,11\n", "line 5 is labelled", "--totals keep"),
         (LONG + "5,6,7\n", "line 1502, column 'z'", "--features x"),
         (LONG + "oops,,7\n", "line 1502, column 'x'", "--drop-missing"),
         ("x,y\n1,2\n1e999999999,3\n", "line 3, column 'x' is past the size limit", None),
@@ -172,6 +217,21 @@ def test_columns_by_name_in_any_case_or_by_number(fit):
 )
 def test_options_that_do_not_go_together(fit, options):
     assert "--" in fit(CLEAN, *options.split(), status=2)
+
+
+def test_a_padded_title_above_bare_numbers(fit):
+    assert fit("A report,\n,\n1,2\n2,4\n", "--json")["w"] == [2]
+
+
+def test_an_unnamed_last_column_shifts_no_name(fit):
+    assert fit("a\tb\t\n1\t2\t5\n2\t4\t1\n", "--json", "--features", "a", "--target", "b")["w"] == [
+        2
+    ]
+
+
+def test_scaling_does_not_hide_a_line_that_floats_cannot_hold(fit):
+    text = "t,y\n" + "".join(f"{17 * 10**17 + 7 * i},{y}\n" for i, y in enumerate([10, 13, 17]))
+    assert "subtract" in fit(text, "--alpha", 0.5, "--steps", 200, "--scale", "z-score", status=2)
 
 
 def test_timestamps_stay_exact_and_the_printed_line_holds(fit):

@@ -17,10 +17,15 @@ MISSING = re.compile(
 )
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽])?"
 QUANTITY = re.compile(
-    rf"(?P<sign>[-+−]?)(?P<prefix>{CURRENCY})\s?(?P<late_sign>[-−]?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,'’]|\s(?=\d))*)(?P<exponent>[eE][-+]?\d+)?(?P<last_sign>-?)"
-    r"\s?(?P<suffix>(?:[^\d\s.,:;/()+-][^\s()]{0,9})?)"
+    rf"(?P<sign>[-+]?)(?P<prefix>{CURRENCY})\s?(?P<late_sign>-?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,'’]|\s(?=\d))*)(?:(?:[eE]|[dD](?=[-+]))(?P<exponent>[-+]?\d+))?"
+    r"(?:(?<=[.,])-|(?P<last_sign>-$))?"  # 120,- is a whole price, and 120- is negative
+    r"\s?(?P<suffix>[%‰$€£¥₹₩₽]|°?[a-zA-Zµμ°Ωłč]{1,10}[23²³]?(?:/[a-zA-Z]{1,4}[23²³]?)?|)"
 )
+NOT_A_UNIT = re.compile(
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|[ap]m|st|nd|rd|th", re.I
+)
+PLAIN_SIGNS = str.maketrans("−–．，", "--.,")
 DIGITS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}'’\s]\d{{2,3}})*?[{other}'’\s]\d{{3}})(?:[{mark}]\d*)?"
@@ -43,16 +48,16 @@ def is_missing(cell: str) -> bool:
 
 def readings(cell: str) -> tuple[dict[str, str], tuple[str, str]]:
     """The cell in plain notation under each decimal mark that fits it, and its unit."""
-    cell = cell.strip().replace("．", ".").replace("，", ",")  # as typed beside full-width digits
-    bracketed = cell.startswith("(") and cell.endswith(")")  # accountants' minus
-    match = QUANTITY.fullmatch(cell[1:-1] if bracketed else cell)
-    if not match:
+    # Accountants write (3), ($3) and $(3) for a negative number.
+    cell, bracketed = re.subn(r"^(\D{0,4})\((.*)\)$", r"\1\2", cell.strip().translate(PLAIN_SIGNS))
+    match = QUANTITY.fullmatch(cell)
+    if not match or NOT_A_UNIT.fullmatch(match["suffix"]):
         return {}, ("", "")
-    signs = match["sign"] + match["late_sign"] + match["last_sign"] + "-" * bracketed
+    signs = match["sign"] + match["late_sign"] + (match["last_sign"] or "") + "-" * bracketed
     plain = {
         mark: "-" * (signs not in ("", "+"))
         + re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(",", ".")
-        + (match["exponent"] or "")
+        + ("e" + match["exponent"] if match["exponent"] else "")
         for mark, pattern in DIGITS.items()
         if len(signs) < 2 and pattern.fullmatch(match["digits"])
     }
@@ -78,10 +83,7 @@ def unit_of(cells: Sequence[str]) -> tuple[str, str] | None:
     unit, numbers = units.most_common(1)[0]
     words = {cell for cell in cells if not is_missing(cell) and not readings(cell)[0]}
     if unit[1] and not unit[0] and 2 * numbers <= sum(units.values()) + len(words):
-        # Labels such as 3B and 4C share no unit. 5 kg and 300 g are numbers that need mending.
-        return (
-            unit if all(" " in cell or is_missing(cell) for cell in cells) and not words else None
-        )
+        return None  # labels such as 3B and 12 Oak share no unit
     # Bad cells must not turn numbers into text, but a few names may happen to be numbers.
     return unit if 4 * numbers >= len(words) else None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from argparse import Namespace
@@ -72,7 +73,7 @@ def read(options: Namespace, progress: Progress) -> tuple[Table, Moments, list[l
     """The moments, and the rows that are needed: all to scale them, or an even sample to plot."""
     moments, stride = Moments(), 1
     kept: list[list[Fraction]] = []
-    source = sys.stdin.fileno() if options.file == "-" else options.file
+    source = 0 if options.file == "-" else options.file
     try:
         with open(source, encoding=options.encoding, newline="") as file:
             table = Table(file, options)
@@ -125,13 +126,13 @@ def descend_as_told(
     options: Namespace,
     progress: Progress,
 ) -> Outcome:
-    best = scaled_best = closed_form(moments)
+    # Scaling lets descent reach a line that floats may then be unable to hold.
+    best = least_squares(moments) if options.scale else closed_form(moments)
     outcome = Outcome("descend", Gram(moments), [], 0.0, None, best)
     if options.scale:
         xs = [row[:-1] for row in rows]
         scaler = getattr(scaling, options.scale.replace("-", "_"))(xs)
         moments = Moments(scaler.transform(xs), [row[-1] for row in rows])
-        scaled_best = closed_form(moments)
     gram = Gram(moments)
     outcome.alpha, outcome.scale = options.alpha, options.scale
     outcome.convention = options.convention or "half_mse"
@@ -163,9 +164,12 @@ def descend_as_told(
         print(file=trace)
     point = result.w + [result.b]
     w, b = scaler.unscale(result.w, result.b) if options.scale else (result.w, result.b)
-    outcome.point, outcome.cost, outcome.r_squared = w + [b], result.cost, r_squared_at(gram, point)
+    outcome.point, outcome.cost, outcome.r_squared = w + [b], math.inf, -math.inf
+    if all(map(math.isfinite, outcome.point)):
+        outcome.cost = cost_at(outcome.gram, outcome.point, outcome.convention)
+        outcome.r_squared = r_squared_at(outcome.gram, outcome.point)
     outcome.steps, outcome.status = result.steps, result.status
-    outcome.distance = distance(gram, point, scaled_best.w + [scaled_best.b])
+    outcome.distance = distance(outcome.gram, outcome.point, best.w + [best.b])
     outcome.path.append((result.steps, point))
     outcome.descended = moments
     return outcome

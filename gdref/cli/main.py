@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import codecs
 import io
 import math
 import os
@@ -123,7 +124,7 @@ def encoding(name: str) -> str:
         "".encode(name)
     except LookupError as error:
         raise argparse.ArgumentTypeError(error) from None
-    return name
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
 def positive(text: str) -> float:

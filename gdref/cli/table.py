@@ -14,13 +14,14 @@ from ..exact import Vector
 from ..inputs import column as exact_column
 from ..inputs import number
 from ..portable import BATCH
-from .cells import Ambiguous, is_missing, is_number, readings
-from .layout import Column, Row, find_layout, is_filler, split, trimmed
+from .cells import Ambiguous, is_number, readings
+from .layout import Column, find_layout
+from .rows import Row, is_filler, split, trimmed
 
 MAX_LINE = 1_000_000  # characters
 SAMPLE_LINES, SAMPLE_CHARACTERS = 1000, 200_000
 TOTAL = re.compile(
-    r"^\W*((grand |sub-?)?totals?|sum|summe|gesamt|totale?)\W*$",
+    r"^\W*(?:(?:sub-?)?total[se]?\b|(?:sum|summe|gesamt)\W*$)|\b(?:sub)?totals?\W*$",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -46,7 +47,7 @@ class Table:
 
     def __iter__(self) -> Iterator[list[Vector]]:
         first = self.layout.first_line
-        rows = (row for row in self.source if row[0] >= first and not is_blank(row[1]))
+        rows = (row for row in self.source if row[0] >= first and not is_filler(row[1]))
         held = list(islice(rows, 1))  # the last row is judged apart, as it may hold totals
         while more := list(islice(rows, BATCH)):
             *batch, last = held + more
@@ -89,8 +90,6 @@ class Table:
             self.totals_dropped += 1
             return None
         if len(cells) < width or len(trimmed(cells)) > width:
-            if cells[0].startswith("#") and not is_missing(cells[0]):
-                return None  # a comment that contains the separator
             # A short row is safe only if it lacks just text: a shift would then show as a bad cell.
             lacking = self.layout.columns[len(cells) :]
             if not lacking or any(c in self.used or c.role == "numeric" for c in lacking):
@@ -113,7 +112,7 @@ class Table:
                 ) from None
             if value is None:
                 return self.reject(f"{place}: {what_is_wrong(cell, column)}")
-            if len(cell) > 99 or "e" in cell.lower():
+            if len(cell) > 99 or "E" in str(value):
                 number(value, place.replace("{", "{{").replace("}", "}}"))  # for its size limit
             values.append(value)
         return values
@@ -128,7 +127,7 @@ class Table:
         return None
 
     def is_labelled_total(self, cells: list[str]) -> bool:
-        return bool(TOTAL.match(next((cell for cell in cells if cell.strip()), "")))
+        return any(map(TOTAL.search, cells))
 
     def is_last_total(self, row: Row) -> bool:
         line, cells = row
@@ -138,18 +137,15 @@ class Table:
                 values = map(float, readings(cell)[0].values())
                 matches += any(total and abs(value / total - 1) < 1e-9 for value in values)
         if self.is_labelled_total(cells):
-            return matches > 0 and self.options.totals != "keep"
-        is_sum = matches == len(self.used) and self.rows >= 5
+            return 2 * matches > len(self.used) and self.options.totals != "keep"
+        # Small tables of bare numbers, such as 1, 2, 3, 6, match by chance.
+        is_sum = matches == len(self.used) and self.rows >= (3 if self.unused else 5)
         return is_sum and self.drops_total(line, "is the sum of the rows above it")
 
     def drops_total(self, line: int, reason: str) -> bool:
         if not self.options.totals:
             raise InvalidInput(f"line {line} {reason}. Give --totals drop or --totals keep")
         return bool(self.options.totals == "drop")
-
-
-def is_blank(cells: list[str]) -> bool:
-    return not (len(cells) > 1 and cells[0][:1].isalnum()) and is_filler(cells)
 
 
 def read_lines(file: TextIO) -> Iterator[str]:
