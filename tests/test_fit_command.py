@@ -185,6 +185,7 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
         ("t,y\n1 Jan 2020 10:00,2\n2 Jan 2020 10:00,4\n", "two numeric columns", None),
         ("n,x,y\na,1,2\nb,2,4\nc,3,9\nAll,6,15\n", "line 5 is the sum", "--totals drop"),
         ("n,x,y\na,1,2\nb,2,4\nc,3,9\nTotal,6,11\n", "line 5 is labelled", "--totals keep"),
+        (",".join("1" * 16_385), "limit of 16,384 cells", None),
         (LONG + "5,6,7\n", "line 1502, column 'z'", "--features x"),
         (LONG + "oops,,7\n", "line 1502, column 'x'", "--drop-missing"),
         ("x,y\n1,2\n1e999999999,3\n", "line 3, column 'x' is past the size limit", None),

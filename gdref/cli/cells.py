@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from ..exact import Vector
 
@@ -46,6 +47,7 @@ def is_missing(cell: str) -> bool:
     return bool(MISSING.fullmatch(cell.strip()))
 
 
+@lru_cache(maxsize=1 << 12)  # the layout asks about the same cells several times
 def readings(cell: str) -> tuple[dict[str, str], tuple[str, str]]:
     """The cell in plain notation under each decimal mark that fits it, and its unit."""
     # Accountants write (3), ($3) and $(3) for a negative number.

@@ -12,7 +12,10 @@ from .header import find_header
 from .rows import Row, find_separator, is_comment, is_filler, split, trimmed
 
 
-@dataclass(frozen=True)
+MAX_COLUMNS = 16_384  # a spreadsheet's
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     index: int
     name: str
@@ -34,6 +37,9 @@ def find_layout(lines: list[str], options: Namespace) -> Layout:
     rows = [(line, cells) for line, cells in every.items() if not is_filler(cells)]
     if not rows:
         raise InvalidInput("the file is empty")
+    for number, cells in rows:
+        if len(cells) > MAX_COLUMNS:
+            raise InvalidInput(f"line {number} has more than the limit of {MAX_COLUMNS:,} cells")
     if options.header:
         if not any(every.get(options.header, ())):
             raise InvalidInput(f"--header: line {options.header} has no column names")
@@ -93,13 +99,13 @@ def describe_columns(
     units = list(map(unit_of, samples))
     marks = [decimal_marks(cells) if unit else set() for cells, unit in zip(samples, units)]
     everywhere = set().union(*marks)
-    columns = []
+    columns, uses = [], Counter(names)
     for j, (cells, unit) in enumerate(zip(samples, units)):
         name = " ".join(names[j].split()) if j < len(names) else ""
         role = "numeric" if unit else "empty" if all(map(is_missing, cells)) else "text"
         if unit and names and j == 0 and name in ("", "Unnamed: 0"):
             role = "unnamed index"
-        if name and names.count(names[j]) > 1:
+        if name and uses[names[j]] > 1:
             name += f" (column {j + 1})"
         shown = marks[j] or everywhere
         mark = {"point": ".", "comma": ","}.get(decimal or "")

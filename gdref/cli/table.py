@@ -37,12 +37,13 @@ class Table:
         for line in lines:
             sample.append(line)
             size += len(line)
-            if len(sample) >= SAMPLE_LINES or size > SAMPLE_CHARACTERS and len(sample) >= 20:
+            if len(sample) >= SAMPLE_LINES or size > SAMPLE_CHARACTERS and len(sample) >= 5:
                 break
         self.layout = find_layout(sample, options)
         self.source = split(chain(sample, lines), self.layout.separator)
         self.used = choose_columns(self.layout.columns, options.target, options.features)
-        self.unused = [column for column in self.layout.columns if column not in self.used]
+        chosen = set(self.used)
+        self.unused = [column for column in self.layout.columns if column not in chosen]
         self.sums = [0.0] * len(self.used)
 
     def __iter__(self) -> Iterator[list[Vector]]:
