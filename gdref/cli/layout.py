@@ -11,7 +11,6 @@ from .cells import Format, decimal_marks, is_missing, is_number, unit_of
 from .header import find_header
 from .rows import Row, find_separator, is_comment, is_filler, split, trimmed
 
-
 MAX_COLUMNS = 16_384  # a spreadsheet's
 
 
