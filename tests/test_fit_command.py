@@ -276,6 +276,16 @@ def test_scaled_descent_reports_in_the_data_s_units(fit, kind):
     assert [*report["w"], report["b"]] == pytest.approx([2, 3], rel=1e-13)
 
 
+@pytest.mark.parametrize("convention", ["half_mse", "mse", "half_sse", "sse"])
+def test_the_closed_form_s_cost_is_rounded_once(fit, convention):
+    for m in range(3, 12):
+        xs, ys = [[i] for i in range(m)], [i * i % 7 for i in range(m)]
+        text = "x,y\n" + "".join(f"{x},{y}\n" for (x,), y in zip(xs, ys))
+        options = "--alpha", 1e-6, "--steps", 1, "--convention", convention
+        best = fit(text, "--json", *options)["closed_form"]
+        assert best["cost"] == float(oracle.cost(xs, ys, best["w"], best["b"], convention))
+
+
 def test_a_diverging_run_exits_1_with_null_for_infinity(fit):
     assert fit(LINE, "--json", "--alpha", 1, "--steps", 999, status=1)["cost"] is None
     assert "below 0.169048" in fit(LINE, "--alpha", 1, "--steps", 999, status=1)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import sys
 from argparse import Namespace
@@ -164,10 +163,9 @@ def descend_as_told(
         print(file=trace)
     point = result.w + [result.b]
     w, b = scaler.unscale(result.w, result.b) if options.scale else (result.w, result.b)
-    outcome.point, outcome.cost, outcome.r_squared = w + [b], math.inf, -math.inf
-    if all(map(math.isfinite, outcome.point)):
-        outcome.cost = cost_at(outcome.gram, outcome.point, outcome.convention)
-        outcome.r_squared = r_squared_at(outcome.gram, outcome.point)
+    outcome.point = w + [b]
+    outcome.cost = cost_at(outcome.gram, outcome.point, outcome.convention)
+    outcome.r_squared = r_squared_at(outcome.gram, outcome.point)
     outcome.steps, outcome.status = result.steps, result.status
     outcome.distance = distance(outcome.gram, outcome.point, best.w + [best.b])
     outcome.path.append((result.steps, point))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..closed_form import factorize
 from ..hypothesis import predict
 from ..moments import Gram
-from .measures import cost_at, deviation
+from .measures import cost_at, deviation, is_finite
 from .outcome import Outcome
 from .svg import BLUE, GREY, ORANGE, Axis, Figure, Panel, Point
 
@@ -16,8 +16,8 @@ from .svg import BLUE, GREY, ORANGE, Axis, Figure, Panel, Point
 def fit_figure(names: list[str], rows: list[list[float]], outcome: Outcome) -> Figure:
     figure = Figure(f"Linear fit of {names[-1]}")
     gram = Gram(outcome.descended) if outcome.descended else outcome.gram
-    draw_fit(figure, names, [row for row in rows if all(map(math.isfinite, row))], outcome)
-    path = [(step, point) for step, point in outcome.path if all(map(math.isfinite, point))]
+    draw_fit(figure, names, [row for row in rows if is_finite(row)], outcome)
+    path = [(step, point) for step, point in outcome.path if is_finite(point)]
     if path:
         costs = [(step, cost_at(gram, point, outcome.convention)) for step, point in path]
         cost_panel(figure, "Cost by step", costs, f"cost, {outcome.convention}").line(costs, ORANGE)
@@ -41,7 +41,7 @@ def fit_figure(names: list[str], rows: list[list[float]], outcome: Outcome) -> F
 def draw_fit(figure: Figure, names: list[str], rows: list[list[float]], outcome: Outcome) -> None:
     *w, b = outcome.point
     ys = [row[-1] for row in rows]
-    drawable = rows and all(map(math.isfinite, outcome.point))
+    drawable = rows and is_finite(outcome.point)
     predicted = predict([row[:-1] for row in rows], w, b) if drawable else []
     part = f" ({len(rows):,} of {outcome.gram.m:,} rows)" if len(rows) < outcome.gram.m else ""
     if len(w) == 1:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ..curvature import max_learning_rate
-from ..exact import Ratio
-from ..mse import factor
-from .measures import distance
+from .measures import cost_at, distance
 from .outcome import Outcome
 from .table import Table
 from .text import counted, printable, to_json
@@ -104,8 +102,8 @@ def equation(target: str, features: list[str], point: list[float], digits: int) 
 
 def least_cost(outcome: Outcome) -> float:
     """The closed form's cost in the run's convention."""
-    m = outcome.gram.m
-    return outcome.closed_form.cost * (factor(outcome.convention, m) * Ratio(2 * m)).round()
+    best = outcome.closed_form
+    return cost_at(outcome.gram, best.w + [best.b], outcome.convention)
 
 
 def comparison(features: list[str], outcome: Outcome, digits: int) -> list[str]:
