@@ -28,9 +28,12 @@ BUILT_FROM = {
 class Result:
     clause: str
     title: str
-    status: str  # "passed", "failed" or "not checked"
-    reason: str = ""
+    reason: str = ""  # why it was not checked
     failure: Failure | None = None
+
+    @property
+    def status(self) -> str:
+        return "not checked" if self.reason else "failed" if self.failure else "passed"
 
 
 @dataclass
@@ -73,7 +76,7 @@ def check(
         results: dict[str, Result] = {}
         for prop in every:
             cases = [case for _, clause, case in fixed if clause == prop.clause]
-            result = results[prop.clause] = Result(prop.clause, prop.title, "not checked")
+            result = results[prop.clause] = Result(prop.clause, prop.title)
             if only and only != prop.clause:
                 result.reason = "left out by --only"
             else:
@@ -81,7 +84,6 @@ def check(
             if not result.reason:
                 known = next((stuck[name] for name in prop.needs if name in stuck), None)
                 result.failure = known or smallest_failure(trial, prop, cases, seed, shrink)
-                result.status = "failed" if result.failure else "passed"
 
     failures = [(result, result.failure) for result in results.values() if result.failure]
     if all(result.status == "not checked" for result in results.values()):

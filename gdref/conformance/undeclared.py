@@ -44,7 +44,7 @@ def candidates(trial: Trial, failure: Failure) -> Iterator[dict[str, Any]]:
     yield {"precision": "float32"}
     if 3 <= digits <= 15:
         yield {"precision": "float32", "digits": digits}
-    if case.operation == "descend" and case.steps:
+    if case.operation == "descend":
         yield from ({"min_step": float(f"1e{power}")} for power in range(-12, -2))
 
 
