@@ -278,7 +278,7 @@ def test_scaled_descent_reports_in_the_data_s_units(fit, kind):
 
 @pytest.mark.parametrize("convention", ["half_mse", "mse", "half_sse", "sse"])
 def test_the_closed_form_s_cost_is_rounded_once(fit, convention):
-    for m in range(3, 12):
+    for m in range(3, 40):
         xs, ys = [[i] for i in range(m)], [i * i % 7 for i in range(m)]
         text = "x,y\n" + "".join(f"{x},{y}\n" for (x,), y in zip(xs, ys))
         options = "--alpha", 1e-6, "--steps", 1, "--convention", convention
