@@ -9,7 +9,7 @@ from .moments import Gram
 from .mse import factor
 from .portable import INF
 from .records import Descent, Search, Step, Visit
-from .update import sequential, simultaneous
+from .update import UPDATES, sequential, simultaneous
 
 if False:  # for type checkers only
     from collections.abc import Callable
@@ -67,7 +67,7 @@ def descend(
     (2.0, 3.0, 'converged')
     """
     rate = positive(alpha, "alpha")
-    choose(("simultaneous", "sequential"), update, "update")
+    choose(UPDATES, update, "update")
     gram = Gram(xs, ys)
     c = factor(convention, gram.m)
     start = parameters([0] * gram.n if w is None else w, b, gram.n, real)

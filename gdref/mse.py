@@ -7,6 +7,8 @@ from .inputs import choose, data
 if False:  # for type checkers only
     from .inputs import Number, Numbers, Rows
 
+CONVENTIONS = ("half_mse", "mse", "half_sse", "sse")
+
 
 def cost(
     xs: "Rows", ys: "Numbers", w: "Numbers", b: "Number", *, convention: str = "half_mse"
@@ -24,6 +26,6 @@ def cost(
 
 def factor(convention: str, m: int) -> Ratio:
     """The c of each convention, for m rows. [COST-2]"""
-    divisors = {"half_mse": 2 * m, "mse": m, "half_sse": 2, "sse": 1}
-    choose(divisors, convention, "convention")
-    return Ratio(1, divisors[convention])
+    choose(CONVENTIONS, convention, "convention")
+    half = 2 if convention.startswith("half") else 1
+    return Ratio(1, half * m if convention.endswith("mse") else half)

@@ -12,6 +12,8 @@ if False:  # for type checkers only
     from .exact import Ratio
     from .inputs import Number, Numbers, Rows
 
+UPDATES = ("simultaneous", "sequential")
+
 
 def simultaneous(point: list[float], slopes: list[float], alpha: float) -> list[float]:
     """Every parameter moves against its derivative at the old point. [STEP-1] [STEP-2] [STEP-3]"""

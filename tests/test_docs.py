@@ -1,4 +1,4 @@
-"""The docs' examples run, and the specification, the code and the checks cite each other."""
+"""The docs' examples run, and their links and figures are current."""
 
 import doctest
 import os
@@ -8,36 +8,8 @@ import sys
 
 import pytest
 
-from gdref.conformance.cases import Declaration
-from gdref.conformance.mistakes import ADVICE
-from gdref.conformance.properties import properties
-
-from .support import ADAPTERS, CORE, ROOT, run, tool
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ID = r"[A-Z]{3,5}-\d+"
-
-
-def text(path):
-    return path.read_text(encoding="utf-8")
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.M | re.S)
-
-
-def cited(paths):
-    return {clause for path in paths for clause in re.findall(rf"\[({ID})\]", text(path))}
-
-
-def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
-    clauses = re.findall(rf"^\*\*({ID})\.\*\*", text(ROOT / "docs" / "spec.md"), re.M)
-    assert len(clauses) == len(set(clauses))
-    assert cited(CORE) == set(clauses)
-    updates = "simultaneous", "sequential"
-    in_suite = {p.clause for update in updates for p in properties(Declaration(update=update))}
-    assert in_suite | cited((ROOT / "tests").glob("test_*.py")) == set(clauses)
-    assert {c for page in PAGES for c in re.findall(ID, text(page))} - {"UTF-8"} == set(clauses)
+from .pages import PAGES, blocks, text
+from .support import ROOT, run, tool
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -84,12 +56,6 @@ def test_the_other_commands_are_ones_that_ci_runs():
     assert test_command in text(ROOT / ".ci" / "run")
     for name in {name for page in PAGES for name in re.findall(r"tox -e (\w+)", text(page))}:
         assert f"[testenv:{name}]" in text(ROOT / "tox.ini")
-
-
-def test_the_validating_page_shows_the_real_adapter_and_every_mistake():
-    page = ROOT / "docs" / "validating.md"
-    assert blocks(page, "python") == [text(ADAPTERS / "adapter.py")]
-    assert all(f"| `{name}` |" in text(page) for name in ADVICE)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -14,6 +14,7 @@ from ..descent import descend
 from ..errors import InvalidInput, NotConverged, PrecisionLost
 from ..exact import Vector
 from ..fitting import fit
+from ..host.text import printable
 from ..inputs import number
 from ..moments import Gram, Moments, combine, sum_up
 from ..records import Solution
@@ -22,7 +23,6 @@ from .outcome import Outcome
 from .progress import Progress
 from .report import as_json, as_text
 from .table import Table
-from .text import printable
 
 DESCENT_OPTIONS = ("convention", "update", "min_step", "scale", "trace")
 MAX_DOTS = 1000

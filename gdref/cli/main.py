@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import codecs
 import io
-import math
 import os
 import sys
 from importlib import import_module
 
 from .. import __version__
 from ..errors import GdrefError
-from .text import printable
-
-CONVENTIONS = ("half_mse", "mse", "half_sse", "sse")
-UPDATES = ("simultaneous", "sequential")
+from ..host.arguments import counting, positive, whole
+from ..host.text import printable
+from ..mse import CONVENTIONS
+from ..update import UPDATES
+from .fit_arguments import add_fit
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -64,38 +63,6 @@ def parse(argv: list[str]) -> argparse.Namespace:
     return options
 
 
-def add_fit(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", metavar="FILE", help="a table, or - for standard input")
-    add("--target", metavar="COL", help="a name, or a number from 1 (default: last numeric column)")
-    add("--features", metavar="A,B", help="default: the other numeric columns")
-    add("--drop-missing", action="store_true", help="drop and count rows with an unreadable cell")
-    add("--method", choices=("fit", "least-squares"), help="default: fit, which descends")
-    add("--json", action="store_true", help="print one JSON object")
-    add("--plot", metavar="OUT.svg", help="draw the fit, the cost and the path")
-
-    add = parser.add_argument_group("descent with your own settings").add_argument
-    add("--alpha", type=positive, metavar="A", help="the learning rate")
-    add("--steps", type=whole, metavar="N", help="the most steps to take")
-    add("--convention", choices=CONVENTIONS, help="the cost's factor (default: half_mse)")
-    add("--update", choices=UPDATES, help="sequential is not gradient descent")
-    add("--min-step", type=positive, metavar="S", help="stop once no parameter moves by S")
-    add(
-        "--scale",
-        type=lambda kind: kind.replace("_", "-"),
-        choices=("z-score", "min-max", "mean-normalization"),
-        help="scale the features first",
-    )
-    add("--trace", action="store_true", help="print every step")
-
-    add = parser.add_argument_group("when the file is ambiguous").add_argument
-    add("--encoding", type=encoding, default="utf-8-sig", metavar="NAME", help="default: UTF-8")
-    add("--separator", metavar="CHAR", help="one character, or tab, or space")
-    add("--decimal", choices=("point", "comma"), help="the decimal mark")
-    add("--header", type=whole, metavar="LINE", help="the line of column names, or 0 for none")
-    add("--totals", choices=("keep", "drop"), help="what to do with rows that look like totals")
-
-
 def add_arithmetic(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--precision", choices=("float64", "float32"), default="float64", help="default: float64")
@@ -117,27 +84,3 @@ def add_check(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=whole, default=0, metavar="N", help="try other random inputs")
     add("--only", metavar="CLAUSE", help="check one clause, such as STEP-1")
     add("--json", action="store_true", help="print one JSON object")
-
-
-def encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError as error:
-        raise argparse.ArgumentTypeError(error) from None
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
-
-
-def positive(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"must be a finite number above 0, not {text}")
-    return float(text)
-
-
-def whole(text: str, least: int = 0) -> int:
-    if int(text) < least:
-        raise argparse.ArgumentTypeError(f"must be {least} or more, not {text}")
-    return int(text)
-
-
-def counting(text: str) -> int:
-    return whole(text, least=1)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..curvature import max_learning_rate
+from ..host.text import counted, printable, to_json
 from .measures import cost_at, distance
 from .outcome import Outcome
 from .table import Table
-from .text import counted, printable, to_json
 
 STATUSES = {
     "converged": "converged",

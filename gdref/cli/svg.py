@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
-from .text import printable
+from ..host.text import printable
 
 GREY, BLUE, ORANGE, GREEN = "#7a7f87", "#2f81d8", "#d9660f", "#22965a"
 WIDTH, HEIGHT = 280, 230  # of a panel's plotting area

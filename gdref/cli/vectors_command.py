@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from ..conformance.cases import Declaration
 from ..conformance.fixed import vectors
-from .text import to_json
+from ..host.text import to_json
 
 
 def run(options: Namespace) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..cli.main import CONVENTIONS
+from ..mse import CONVENTIONS
 from .cases import Case, Declaration
 from .fixed import probes
 from .mistakes import Formula, Formulas, Mistake, other_mistakes

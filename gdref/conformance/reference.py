@@ -1,6 +1,6 @@
 """The right answer to a case, and how far rounding may take a sound implementation from it.
 
-docs/validating.md derives the bounds. Each is γ times the formula on absolute values.
+docs/spec.md derives the bounds. Each is γ times the formula on absolute values.
 """
 
 from __future__ import annotations
@@ -104,7 +104,7 @@ def expect_descend(case: Case, declared: Declaration, gamma: float) -> Expected:
         **case.arguments(),
         convention=declared.convention,
         update=declared.update,
-        _watch=lambda _, point: path.append(point),
+        on_step=lambda step: path.append([*step.w, step.b]),
     )
     c, alpha, size = c_of(case, declared), case.alpha, case.n + 1
     curvature, sizes = hessian(case, c), gradient_sizes(case, c)

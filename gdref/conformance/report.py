@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import fields
 
-from ..cli.text import printable, to_json
+from ..host.text import printable, to_json
 from .cases import Declaration
 from .mistakes import ADVICE
 from .suite import Finding, Verdict

@@ -6,8 +6,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..cli.text import counted
 from ..errors import GdrefError
+from ..host.text import counted
 from . import adapter_host
 from .cases import Case
 from .process import FLOOD_BYTES, Process

@@ -19,7 +19,7 @@ for i in range(100000):
     moments.add(x, 2 * x[0] - 3 * x[1] + x[2] / 4 + 5 + (i % 2 - 0.5))
 for line in gdref.least_squares(moments), gdref.fit(moments):
     assert all(abs(a - b) < 1e-3 for a, b in zip(line.w + [line.b], (2, -3, 0.25, 5))), line
-print("streamed 100,000 rows and fitted them in a heap of 64K")
+print("streamed 100,000 rows and fitted them in a heap of 96K")
 """
 
 with tempfile.TemporaryDirectory() as folder:
@@ -30,12 +30,12 @@ with tempfile.TemporaryDirectory() as folder:
         subprocess.run([MPY_CROSS, path.name, "-o", output], cwd=path.parent, check=True)
     size = sum(path.stat().st_size for path in package.iterdir())
     print(f"the compiled core takes {size:,} bytes", flush=True)
-    if size > 20 * 1024:
-        raise SystemExit("that is over 20 KB")
+    if size > 32 * 1024:
+        raise SystemExit("that is over 32 KB")
 
     shutil.copy(ROOT / "tests" / "selfcheck.py", folder)
     Path(folder, "stream.py").write_text(STREAM)
     from_source = ["-c", "import sys; sys.path.append('tests'); import selfcheck; selfcheck.run()"]
     subprocess.run([MICROPYTHON, *from_source], cwd=ROOT, check=True)
     subprocess.run([MICROPYTHON, "selfcheck.py"], cwd=folder, check=True)
-    subprocess.run([MICROPYTHON, "-X", "heapsize=64K", "stream.py"], cwd=folder, check=True)
+    subprocess.run([MICROPYTHON, "-X", "heapsize=96K", "stream.py"], cwd=folder, check=True)

@@ -1,0 +1,1 @@
+"""What the command and the suite share. It needs a full Python, and is not vendored."""
