@@ -1,42 +1,80 @@
 """Linear regression by gradient descent: compute exactly, round once.
 
-MicroPython has no `typing`, and its compiler drops `if False:` blocks. So names that only
-annotations use are imported there, and those annotations are quoted.
+gdref is a reference implementation: to read as a specification, to copy into places with no
+packages, and to check other code against. Use `fit` or `least_squares` to get a line, `predict` to
+apply it, and `descend` to run the textbook algorithm with your own settings.
+
+    >>> line = fit([1, 2, 3], [5, 7, 9])
+    >>> predict([10], line.w, line.b)
+    [23.0]
+
+Read the formulas in this order: hypothesis, mse, derivatives, update, descent, closed_form,
+scaling. `exact` and the modules that start with an underscore are machinery.
 """
 
+from ._portable import FULL_PYTHON, TYPE_CHECKING
+
 __version__ = "0.1.0"
+__all__ = [
+    "Descent",
+    "Fit",
+    "GdrefError",
+    "InvalidInput",
+    "Moments",
+    "NotConverged",
+    "PrecisionLost",
+    "Scaler",
+    "Search",
+    "Solution",
+    "Step",
+    "Visit",
+    "best_intercept",
+    "condition_number",
+    "cost",
+    "descend",
+    "fit",
+    "gradient",
+    "least_squares",
+    "max_learning_rate",
+    "mean_normalization",
+    "min_max",
+    "minimize",
+    "predict",
+    "sequential_step",
+    "simultaneous_step",
+    "z_score",
+]
 
-# Each public name and its module. A module loads on first use, to spare a microcontroller's heap.
-_MODULES = {
-    "best_intercept": "closed_form",
-    "least_squares": "closed_form",
-    "condition_number": "curvature",
-    "max_learning_rate": "curvature",
-    "gradient": "derivatives",
-    "descend": "descent",
-    "minimize": "descent",
-    "GdrefError": "errors",
-    "InvalidInput": "errors",
-    "NotConverged": "errors",
-    "PrecisionLost": "errors",
-    "fit": "fitting",
-    "predict": "hypothesis",
-    "Moments": "moments",
-    "cost": "mse",
-    "mean_normalization": "scaling",
-    "min_max": "scaling",
-    "z_score": "scaling",
-    "sequential_step": "update",
-    "simultaneous_step": "update",
-}
-__all__ = list(_MODULES)
+if TYPE_CHECKING or FULL_PYTHON:
+    from .closed_form import best_intercept, least_squares
+    from .curvature import condition_number, max_learning_rate
+    from .derivatives import gradient
+    from .descent import descend, minimize
+    from .errors import GdrefError, InvalidInput, NotConverged, PrecisionLost
+    from .fitting import fit
+    from .hypothesis import predict
+    from .moments import Moments
+    from .mse import cost
+    from .records import Descent, Fit, Search, Solution, Step, Visit
+    from .scaling import Scaler, mean_normalization, min_max, z_score
+    from .update import sequential_step, simultaneous_step
+else:
+    from gc import collect
 
+    # A board loads modules only as far down this list as it needs, to spare its heap. Each comes
+    # after those that it imports, because nested imports would overflow a thread's stack.
+    _LOAD_ORDER = (
+        "_types records errors exact _inputs _tables _columns _whole hypothesis mse derivatives"
+        " _products _totals _gram moments _slopes squared_error _refinement _cholesky _precision"
+        " closed_form _eigenvalues fitting curvature _sweep status update descent scaling"
+    )
 
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for module in _LOAD_ORDER.split():
+                collect()  # or what stays would be scattered among the last module's garbage
+                names = __import__(f"{__name__}.{module}", None, None, [name]).__dict__
+                if name in names:
+                    globals()[name] = names[name]
+                    return names[name]
         raise AttributeError(name)
-    return getattr(__import__(__name__ + "." + _MODULES[name], None, None, __all__), name)
-
-
-def __dir__() -> list[str]:
-    return __all__

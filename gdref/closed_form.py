@@ -1,44 +1,77 @@
-"""Least squares: the minimum of the cost, with no descent."""
+"""Least squares: the minimum of the cost, with no descent.
 
-from .cholesky import Cholesky
+Let X be the table of features with a last column of ones, so that X·θ holds the predictions. The
+gradient is then 2c · (XᵀX·θ − Xᵀy). It is zero where the normal equations hold: XᵀX·θ = Xᵀy.
+
+`data` holds the sum of products of each pair of columns, which is all that they need.
+"""
+
+from ._cholesky import NormalEquations
+from ._gram import Gram
+from ._precision import check_floats_hold
+from ._types import Numbers, Optional, Rows
+from ._whole import whole_problem
+from .exact import Ratio, Vector, from_ratios
 from .hypothesis import f
-from .inputs import data
-from .line import round_line
-from .moments import Gram
+from .moments import Data, gram_of
 from .records import Solution
-
-if False:  # for type checkers only
-    from .inputs import Numbers, Rows
-    from .moments import Moments
+from .squared_error import cost_at, r_squared_at
 
 
-def least_squares(
-    xs: "Rows | Moments", ys: "Numbers | None" = None, *, intercept: bool = True
-) -> Solution:
-    """θ = [w₁, …, wₙ, b] where the gradient is zero: the normal equations XᵀX·θ = Xᵀy. [LSQ-1]
+def one_feature(data: Gram) -> Vector:
+    """w = Σ (x − x̄)(y − ȳ) / Σ (x − x̄)²  and  b = ȳ − w·x̄"""
+    x, y = 0, data.y  # the numbers of the two columns
+    w = data.centered(x, y) / data.centered(x, x)
+    b = data.mean(y) - w * data.mean(x)
+    return from_ratios([w, b])
+
+
+def normal_equations(data: Gram, intercept: bool = True) -> tuple[NormalEquations, list[int]]:
+    """XᵀX·θ = Xᵀy over the columns that add something new, and the features that do not. [LSQ-2]"""
+    equations = NormalEquations(data)
+    if intercept:
+        equations.keep_if_independent(data.ones)
+    dependent: list[int] = []
+    for j in range(data.n):
+        if not equations.keep_if_independent(j):
+            dependent.append(j)
+    return equations, dependent
+
+
+def minimum(data: Gram, intercept: bool = True) -> tuple[Vector, list[int]]:
+    """The θ of least cost, unrounded, and the dependent features, whose weight is 0. [LSQ-1]"""
+    equations, dependent = normal_equations(data, intercept)
+    if data.n == 1 and intercept and not dependent:
+        return one_feature(data), dependent
+    return equations.solve(), dependent
+
+
+def least_squares(xs: Data, ys: Optional[Rows] = None, *, intercept: bool = True) -> Solution:
+    """The w and b at which the gradient is zero, each rounded once.
 
     >>> least_squares([1, 2, 3, 4, 5], [5, 7, 9, 11, 13])
     Solution(w=[2.0], b=3.0, cost=0.0, r_squared=1.0, dependent=[])
     """
-    gram = Gram(xs, ys)
-    xtx, dependent = factorize(gram, intercept)
-    theta = xtx.solve()  # against Xᵀy, which the moments hold too
-    return round_line(Solution, gram, theta, intercept, dependent)
+    data = gram_of(xs, ys)
+    exact, dependent = minimum(data, intercept)
+    theta = exact.round()
+    solution = Solution(
+        w=theta[:-1],
+        b=theta[-1],
+        cost=cost_at(data, theta),
+        r_squared=r_squared_at(data, theta, intercept),
+        dependent=dependent,
+    )
+    check_floats_hold(solution, exact, data, intercept)
+    return solution
 
 
-def factorize(gram: Gram, intercept: bool = True) -> tuple[Cholesky, list[int]]:
-    """XᵀX for the ones and each feature that adds something new, and the features left out."""
-    xtx = Cholesky(gram)
-    if intercept:
-        xtx.keep(gram.n)
-    return xtx, [j for j in range(gram.n) if not xtx.keep(j)]
-
-
-def best_intercept(xs: "Rows", ys: "Numbers", w: "Numbers") -> float:
+def best_intercept(xs: Rows, ys: Rows, w: Numbers) -> float:
     """b = mean(y − w·x), which has the least cost when the slopes are held fixed. [LSQ-3]
 
     >>> round(best_intercept([0.5, 2.3, 2.9], [1.4, 1.9, 3.2], w=[0.64]), 6)
     0.950667
     """
-    x, y = data(xs, ys)
-    return (y - f(x, w, 0)).mean().round()
+    whole = whole_problem(xs, ys, w, b=0)
+    gaps = [y - f(x, whole.w, b=0) for x, y in zip(whole.xs, whole.ys)]
+    return (Ratio(sum(gaps), len(gaps)) * whole.y_unit).round()

@@ -1,27 +1,37 @@
-"""The gradient of the cost."""
+"""The gradient of the cost: how fast J rises with each parameter.
 
-from .hypothesis import f
-from .inputs import data
-from .mse import factor
+∂J/∂wⱼ = 2c · Σ e · xⱼ        ∂J/∂b = 2c · Σ e
+"""
 
-if False:  # for type checkers only
-    from .inputs import Number, Numbers, Rows
+from ._types import Ints, Number, Numbers, Rows, Sequence
+from ._whole import whole_problem
+from .exact import Ratio, dot
+from .mse import Convention, errors, factor
+
+
+def derivatives(
+    xs: Sequence[Ints], ys: Ints, w: Ints, b: int, c: Ratio
+) -> tuple[list[Ratio], Ratio]:
+    """∂J/∂wⱼ for each feature j, and ∂J/∂b. [GRAD-1] [GRAD-2]"""
+    e = errors(xs, ys, w, b)
+    columns = zip(*xs)  # column j holds feature j of every row
+    dw = [c * 2 * dot(e, x_j) for x_j in columns]
+    db = c * 2 * sum(e)
+    return dw, db
 
 
 def gradient(
-    xs: "Rows", ys: "Numbers", w: "Numbers", b: "Number", *, convention: str = "half_mse"
+    xs: Rows, ys: Rows, w: Numbers, b: Number, *, convention: Convention = "half_mse"
 ) -> tuple[list[float], float]:
-    """The derivatives of the J that `cost` gives, as (dw, db). [GRAD-1] [GRAD-2]
-
-        ∂J/∂wⱼ = 2c · Σ (f(x) − y) · xⱼ
-        ∂J/∂b  = 2c · Σ (f(x) − y)
+    """The derivatives of the J that `cost` gives, as (dw, db), each rounded once.
 
     >>> gradient([1, 2, 3, 4, 5], [5, 7, 9, 11, 13], w=[0], b=0)
     ([-31.0], -9.0)
     """
-    x, y = data(xs, ys)
-    c = factor(convention, len(y))
-    errors = f(x, w, b) - y
-    dw = [(c * 2 * errors.dot(x_j)).round() for x_j in x]
-    db = (c * 2 * errors.sum()).round()
-    return dw, db
+    whole = whole_problem(xs, ys, w, b)
+    c = factor(convention, len(whole.xs))
+    dw, db = derivatives(whole.xs, whole.ys, whole.w, whole.b, c)
+    return (
+        [(dw_j * whole.y_unit * x_unit).round() for dw_j, x_unit in zip(dw, whole.x_units)],
+        (db * whole.y_unit).round(),
+    )

@@ -1,117 +1,128 @@
-"""The loop: repeat a step, and say why it stopped. A point is the list [w₁, …, wₙ, b]."""
+"""The loop: repeat a step, and say why it stopped. θ is the list [w₁, …, wₙ, b]."""
 
 from math import isfinite
 
-from .curvature import judge
-from .exact import floats
-from .inputs import choose, count, numbers, parameters, positive, real, sequence
-from .moments import Gram
-from .mse import factor
-from .portable import INF
-from .records import Descent, Search, Step, Visit
+from ._gram import Gram
+from ._inputs import as_count, as_min_step, as_positive, check_choice
+from ._tables import as_floats, as_theta, checked_slopes
+from ._types import Callable, Number, Numbers, Optional, Rows, Theta
+from .moments import Data, gram_of
+from .mse import Convention
+from .records import Descent, Search, Status, Step, Update, Visit
+from .squared_error import cost_at, derivative_of
+from .status import has_converged, is_unstable
 from .update import UPDATES, sequential, simultaneous
-
-if False:  # for type checkers only
-    from collections.abc import Callable
-
-    from .inputs import Number, Numbers, Rows
-    from .moments import Moments
 
 
 def repeat(
-    step: "Callable[[list[float]], list[float]]",
-    point: list[float],
+    step: Callable[[Theta], Theta],
+    theta: Theta,
     steps: int,
-    min_step: "Number | None",
-    on_step: "Callable[[int, list[float]], object] | None",
-) -> tuple[list[float], int, str]:
-    """The last finite point, the steps taken, and why no more. [LOOP-1] [STOP-1] [STOP-3]"""
-    steps = count(steps, "steps")
-    smallest = positive(min_step, "min_step") if min_step else 0
-
+    min_step: float,
+    after_step: Optional[Callable[[int, Theta], object]],
+) -> tuple[Theta, int, Status]:
+    """Apply the step again and again. Return θ, the steps taken, and why no more. [LOOP-1]"""
     for taken in range(1, steps + 1):
-        old = point
-        try:
-            point = step(old)
-        except OverflowError:
-            point = [INF]
-        if not all(map(isfinite, point)):
-            return old, taken - 1, "diverged"
-        if on_step:
-            on_step(taken, point)
-        if smallest and all([abs(a - b) < smallest for a, b in zip(point, old)]):
-            return point, taken, "small_step"
-    return point, steps, "max_steps"
+        old, theta = theta, step(theta)
+        if not all(map(isfinite, theta)):
+            return old, taken - 1, "diverged"  # [STOP-3]
+        if after_step:
+            after_step(taken, theta)
+        if min_step and all(abs(now - before) < min_step for now, before in zip(theta, old)):
+            return theta, taken, "small_step"  # [STOP-1]
+    return theta, steps, "max_steps"
+
+
+def run(
+    data: Gram,
+    start: Theta,
+    alpha: float,
+    steps: int,
+    convention: Convention,
+    update: Update,
+    min_step: float,
+    after_step: Optional[Callable[[int, Theta], object]],
+) -> Descent:
+    """Descend on the squared error, with arguments that have been checked."""
+    derivative = derivative_of(data, convention)  # that of derivatives.py, with no pass over rows
+    move = simultaneous if update == "simultaneous" else sequential
+
+    def step(theta: Theta) -> Theta:
+        return move(theta, derivative, alpha)
+
+    theta, taken, status = repeat(step, start, steps, min_step, after_step)
+
+    # Where the run ended, and then its α, outrank the reason that it stopped. [STOP-2]
+    if has_converged(data, theta):
+        status = "converged"
+    elif is_unstable(data, alpha, convention, update):
+        status = "diverged"
+    cost = cost_at(data, theta, convention)
+    return Descent(w=theta[:-1], b=theta[-1], cost=cost, steps=taken, status=status, update=update)
 
 
 def descend(
-    xs: "Rows | Moments",
-    ys: "Numbers | None" = None,
+    xs: Data,
+    ys: Optional[Rows] = None,
     *,
-    alpha: "Number",
+    alpha: Number,
     steps: int,
-    w: "Numbers | None" = None,
-    b: "Number" = 0.0,
-    convention: str = "half_mse",
-    update: str = "simultaneous",
-    min_step: "Number | None" = None,
-    on_step: "Callable[[Step], object] | None" = None,
-    _watch: "Callable[[int, list[float]], object] | None" = None,  # on_step without the cost
+    w: Optional[Numbers] = None,
+    b: Number = 0.0,
+    convention: Convention = "half_mse",
+    update: Update = "simultaneous",
+    min_step: Optional[Number] = None,
+    on_step: Optional[Callable[[Step], object]] = None,
 ) -> Descent:
-    """Batch gradient descent on the data as given, from zeros by default. [RATE-4] [STOP-2]
+    """Batch gradient descent on the data as given, from zeros by default. [RATE-4]
 
-    update="sequential" runs Gauss–Seidel relaxation instead, which is not gradient descent.
+    update="sequential" runs Gauss–Seidel relaxation instead, which is NOT gradient descent.
 
-    >>> run = descend([1, 2, 3, 4, 5], [5, 7, 9, 11, 13], alpha=0.1, steps=1000)
-    >>> round(run.w[0], 6), round(run.b, 6), run.status
+    >>> end = descend([1, 2, 3, 4, 5], [5, 7, 9, 11, 13], alpha=0.1, steps=1000)
+    >>> round(end.w[0], 6), round(end.b, 6), end.status
     (2.0, 3.0, 'converged')
     """
-    rate = positive(alpha, "alpha")
-    choose(UPDATES, update, "update")
-    gram = Gram(xs, ys)
-    c = factor(convention, gram.m)
-    start = parameters([0] * gram.n if w is None else w, b, gram.n, real)
+    alpha = as_positive(alpha, "alpha")
+    steps = as_count(steps, "steps")
+    min_step = as_min_step(min_step)
+    check_choice(update, "update", UPDATES)
+    data = gram_of(xs, ys)  # the rows, summed up once
+    start = as_theta([0] * data.n if w is None else w, b, data.n)
 
-    if update == "sequential":
-        step = sequential(gram, c, rate)
-    else:
-        gradient = gram.gradient(c)  # the moments give it with no pass over the rows
-        step = lambda point: simultaneous(point, gradient(point), rate)
+    def report(taken: int, theta: Theta) -> None:
+        if on_step:
+            cost = cost_at(data, theta, convention)
+            on_step(Step(step=taken, w=theta[:-1], b=theta[-1], cost=cost))
 
-    def with_cost(point: list[float]) -> tuple[list[float], float, float]:
-        return point[:-1], point[-1], (c * gram.squares(floats(point))).round()
-
-    report = (lambda step, point: on_step(Step(step, *with_cost(point)))) if on_step else _watch
-    point, steps, status = repeat(step, start, steps, min_step, report)
-
-    status = judge(gram, c, floats(point), rate, update) or status
-    return Descent(*with_cost(point) + (steps, status, update))
+    return run(data, start, alpha, steps, convention, update, min_step, report if on_step else None)
 
 
 def minimize(
-    gradient: "Callable[[list[float]], Numbers]",
-    start: "Numbers",
+    gradient: Callable[[list[float]], Numbers],
+    start: Numbers,
     *,
-    alpha: "Number",
+    alpha: Number,
     steps: int,
-    min_step: "Number | None" = None,
-    on_step: "Callable[[Visit], object] | None" = None,
+    min_step: Optional[Number] = None,
+    on_step: Optional[Callable[[Visit], object]] = None,
 ) -> Search:
     """Gradient descent on any J, given its gradient. It may end in a local minimum. [ANY-1]
 
     >>> minimize(lambda point: [2 * (point[0] - 5)], [0], alpha=0.25, steps=2)
     Search(point=[3.75], steps=2, status='max_steps')
     """
-    rate = positive(alpha, "alpha")
-    first = numbers(start, "start", 0, real)
+    rate = as_positive(alpha, "alpha")
+    steps = as_count(steps, "steps")
+    min_step = as_min_step(min_step)
+    first = as_floats(start, "start")
 
-    def step(point: list[float]) -> list[float]:
-        slopes = sequence(gradient(list(point)), "gradient")
-        for x in slopes:
-            # Once the run is under way, NaN is what inf − inf leaves behind.
-            if x in (INF, -INF) or (x != x and point is not first):
-                raise OverflowError
-        return simultaneous(point, numbers(slopes, "gradient", len(point), real), rate)
+    def step(theta: Theta) -> Theta:
+        slopes = checked_slopes(gradient, theta, is_start=theta is first)
+        return simultaneous(theta, lambda _, j: slopes[j], rate)
 
-    report = (lambda step, point: on_step(Visit(step, list(point)))) if on_step else None
-    return Search(*repeat(step, first, steps, min_step, report))
+    def report(taken: int, theta: Theta) -> None:
+        if on_step:
+            on_step(Visit(step=taken, point=theta.copy()))
+
+    theta, taken, status = repeat(step, first, steps, min_step, report)
+    return Search(point=theta, steps=taken, status=status)

@@ -1,23 +1,32 @@
-"""The model: f(x) = w·x + b."""
+"""The model: f(x) = w·x + b.
 
-from .exact import weighted_sum
-from .inputs import features, parameters
+A row x holds n features, w holds a weight for each, and b is the intercept. Tags such as [MODEL-1]
+are clauses of docs/spec.md.
 
-if False:  # for type checkers only
-    from .exact import Vector
-    from .inputs import Number, Numbers, Rows
+Each formula here and in the next modules is written over plain lists of ints, so it is exact. The
+public function under it restates the caller's numbers as ints, in very small units, as money is
+counted in cents. It applies the formula, multiplies by the unit, and rounds once.
+"""
+
+from ._types import Ints, Number, Numbers, Rows
+from ._whole import whole_model
+from .exact import dot
 
 
-def predict(xs: "Rows", w: "Numbers", b: "Number") -> list[float]:
-    """f(x) = w₁x₁ + … + wₙxₙ + b for each row x. [MODEL-1]
+def f(x: Ints, w: Ints, b: int) -> int:
+    """The prediction for one row: w₁x₁ + … + wₙxₙ + b. [MODEL-1]
+
+    >>> f([3, 4], w=[2, 5], b=1)
+    27
+    """
+    return dot(w, x) + b
+
+
+def predict(xs: Rows, w: Numbers, b: Number) -> list[float]:
+    """f(x) for each row x.
 
     >>> predict([1, 2, 3], w=[2], b=3)
     [5.0, 7.0, 9.0]
     """
-    return f(features(xs), w, b).round()
-
-
-def f(x: "list[Vector]", w: "Numbers", b: "Number") -> "Vector":
-    """The exact predictions, from the feature columns x."""
-    *weights, intercept = parameters(w, b, len(x))
-    return weighted_sum(weights, x) + intercept
+    whole = whole_model(xs, w, b)
+    return whole.times_y_unit([f(x, whole.w, whole.b) for x in whole.xs])

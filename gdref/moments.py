@@ -1,17 +1,18 @@
-"""The moments: the sums of products of the columns [x₁, …, xₙ, 1, y]. [ROUND-2] [ROUND-3]"""
+"""A data set summed up, from a stream if need be. [ROUND-2]"""
 
-from .exact import Ratio, Vector, affine, dot, lcm, products
-from .inputs import as_row, batches, data, require
-from .portable import BATCH
+from ._columns import Column, as_data
+from ._gram import Gram
+from ._inputs import refusal
+from ._portable import FULL_PYTHON, TYPE_CHECKING
+from ._tables import BATCH, as_row, batches
+from ._totals import NO_ROWS, Totals, totals_of
+from ._types import Any, Number, Numbers, Optional, Rows, Sequence, Union
+from .errors import InvalidInput
 
-if False:  # for type checkers only
-    from collections.abc import Callable
-    from typing import Any
+if TYPE_CHECKING or FULL_PYTHON:
+    from ._stored import state_of, totals_in
 
-    from .inputs import Number, Numbers, Rows
-
-    # m, n, the matrix of products row after row and then each column's noise, their denominator
-    Totals = tuple[int, int, list[int], int]
+SURELY_FINITE = 1e308
 
 
 class Moments:
@@ -19,112 +20,97 @@ class Moments:
 
     >>> moments = Moments([1, 2], [5, 7])
     >>> moments.add(3, 9)
+    >>> moments
+    <Moments: rows=3, features=1>
     >>> moments == Moments([3], [9]) + Moments([2, 1], [7, 5])
     True
     """
 
-    _totals: "Totals" = (0, 0, [], 1)  # pickles hold this name and shape: it is a stored format
-    _waiting: "tuple[list[Any], ...]" = ()  # rows for the next batch, which is far quicker
+    def __init__(self, xs: Optional[Rows] = None, ys: Optional[Rows] = None) -> None:
+        self._summed = NO_ROWS
+        self._waiting: list[list[Any]] = []  # rows for the next batch, which is far quicker
+        if xs is None and ys is None:
+            return
+        for rows, targets in zip(batches(xs, "xs"), batches(ys, "ys")):
+            if not rows and not targets:
+                break
+            self._include(rows, targets)
 
-    def __init__(self, xs: "Rows | None" = None, ys: "Numbers | None" = None) -> None:
-        if xs is not None or ys is not None:
-            for rows, targets in zip(batches(xs, "xs"), batches(ys, "ys")):
-                if not (rows or targets):
-                    break
-                self._include(rows, targets)
+    @property
+    def rows(self) -> int:
+        return self._totals().m
 
-    def add(self, x: "Numbers | Number", y: "Number") -> None:
+    @property
+    def features(self) -> int:
+        """0 until the first row comes."""
+        return self._summed.n
+
+    def add(self, x: Numbers, y: Number) -> None:
         """Add one row. If it is refused, the sums stay as they were."""
         row = as_row(x)
-        row = row if type(row) is list else [row]
-        plain = all([isinstance(x, (float, int)) and abs(x) < 1e308 for x in row + [y]])
-        if plain and len(row) == self._totals[1] > 0 and len(self._waiting) < BATCH:
-            self._waiting += (row + [y],)
+        if self._may_wait(row + [y]):
+            self._waiting.append(row + [y])
         else:
-            self._sum()
+            self._totals()
             self._include([row], [y])
 
-    def __add__(self, x: "Moments") -> "Moments":
-        total = Moments()
-        total._totals = combine(self._sum(), x._sum())
-        return total
+    def __repr__(self) -> str:
+        return f"<Moments: rows={self.rows}, features={self.features}>"
 
-    def __eq__(self, x: object) -> bool:
-        return (
-            isinstance(x, Moments)
-            and self._sum()[:2] == x._sum()[:2]
-            and not any((Vector(*self._totals[2:]) - Vector(*x._totals[2:])).tops)
-        )
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments._holding(self._totals() + other._totals())
 
-    def __getstate__(self) -> "dict[str, Totals]":
-        return {"_totals": self._sum()}
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Moments):
+            return False
+        mine, its = self._totals(), other._totals()
+        if (mine.m, mine.n) != (its.m, its.n):
+            return False
+        return mine.widened(its.bottoms).sums == its.widened(mine.bottoms).sums
 
-    def _include(self, xs: "Any", ys: "Any") -> None:
-        m, n = self._totals[:2]
-        self._totals = combine(self._totals, sum_up(*data(xs, ys, n, m)))
+    def __getstate__(self) -> dict[str, Any]:
+        return state_of(self._totals())
 
-    def _sum(self) -> "Totals":
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Moments.__init__(self)
+        self._summed = totals_in(state)
+
+    @staticmethod
+    def _holding(totals: Totals) -> "Moments":
+        moments = Moments()
+        moments._summed = totals
+        return moments
+
+    def _may_wait(self, values: list[Any]) -> bool:
+        """Only a row that cannot be refused may wait."""
+        if len(values) != self.features + 1 or not self.features or len(self._waiting) >= BATCH:
+            return False
+        return all(isinstance(v, (float, int)) and abs(v) < SURELY_FINITE for v in values)
+
+    def _include(self, xs: Any, ys: Any) -> None:
+        self._summed += totals_of(as_data(xs, ys, self._summed.n, first_row=self._summed.m))
+
+    def _totals(self) -> Totals:
         if self._waiting:
             self._include([row[:-1] for row in self._waiting], [row[-1] for row in self._waiting])
-            self._waiting = ()
-        return self._totals
+            self._waiting = []
+        return self._summed
 
 
-def sum_up(x: list[Vector], y: Vector) -> "Totals":
-    require(len(x) <= 2000, "the number of features", "at most 2000", len(x))
-    columns = x + [Vector([1] * len(y)), y]
-    bottom = lcm([column.bottom for column in columns])
-    sums = products(columns, bottom**2)
-    noise = []
-    for column, square in zip(columns, sums[:: len(columns) + 1]):
-        if isinstance(column.noise, int):
-            noise.append(square * column.noise)
-        else:
-            noise.append(dot(column.noise, [top**2 for top in column.over(bottom)]))
-    return len(y), len(x), sums + noise, bottom**2
+Data = Union[Rows, Moments]
 
 
-def combine(x: "Totals", y: "Totals") -> "Totals":
-    if not (x[0] and y[0]):
-        return x if x[0] else y
-    require(x[1] == y[1], "the number of features", x[1], y[1])
-    sums = Vector(*x[2:]) + Vector(*y[2:])
-    return x[0] + y[0], x[1], sums.tops, sums.bottom
+def moments_of(columns: Sequence[Column]) -> Moments:
+    """The moments of columns that are exact already: the features, and then the target."""
+    return Moments._holding(totals_of(columns))
 
 
-class Gram:
-    """Moments as a matrix. Column n is the ones, and column n + 1, or −1, is y.
-
-    Columns i and j have the product sums[i][j] / bottom. On that scale, noise[j] / 2⁹⁴ is τ²N:
-    how much of column j's sum of squares may be the rounding that its entries arrived with.
-    """
-
-    def __init__(self, xs: "Rows | Moments", ys: "Numbers | None" = None) -> None:
-        if isinstance(xs, Moments):
-            require(ys is None, "ys", "left out", ys)
-        else:
-            xs = Moments(xs, ys)
-        self.m, self.n, sums, self.bottom = xs._sum()
-        if not self.m:
-            data((), ())  # which says that there are no rows
-        size = self.n + 2
-        *self.sums, self.noise = [sums[i : i + size] for i in range(0, len(sums), size)]
-
-    def dot(self, i: int, j: int) -> Ratio:
-        return Ratio(self.sums[i][j], self.bottom)
-
-    def mean(self, j: int) -> Ratio:
-        return self.dot(j, self.n) / Ratio(self.m)
-
-    def centered(self, i: int, j: int) -> Ratio:
-        """Σ (xᵢ − mean)(xⱼ − mean)"""
-        return self.dot(i, j) - self.mean(i) * self.dot(j, self.n)
-
-    def squares(self, x: Vector, y: int = 1) -> Ratio:
-        """Σ (f(x) − y)² at the parameters x = [w₁, …, wₙ, b]. With y = 0, Σ f(x)²."""
-        tops = x.tops + [-y * x.bottom]
-        return Ratio(dot(tops, [dot(row, tops) for row in self.sums]), self.bottom * x.bottom**2)
-
-    def gradient(self, c: Ratio, i: int = 0, j: int = -1) -> "Callable[[list[float]], list[float]]":
-        """The function from a point to the cost's derivatives: all, or those from i up to j."""
-        return affine(self.sums[i:j], c * Ratio(2, self.bottom))
+def gram_of(xs: Data, ys: Optional[Rows] = None) -> Gram:
+    """The sums of products of the columns: of the rows xs and ys, or of moments alone."""
+    if not isinstance(xs, Moments):
+        xs = Moments(xs, ys)
+    elif ys is not None:
+        raise refusal("ys", "left out", ys)
+    if not xs.rows:
+        raise InvalidInput("xs has no rows")
+    return Gram(xs._totals())

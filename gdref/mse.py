@@ -1,31 +1,40 @@
-"""The cost: J = c · Σ (f(x) − y)², with c set by the convention."""
+"""The cost: J = c · Σ e², where e = f(x) − y is a row's error and a convention sets c."""
 
+from ._inputs import check_choice
+from ._types import Ints, Literal, Number, Numbers, Rows, Sequence, get_args
+from ._whole import whole_problem
 from .exact import Ratio
 from .hypothesis import f
-from .inputs import choose, data
 
-if False:  # for type checkers only
-    from .inputs import Number, Numbers, Rows
+Convention = Literal["half_mse", "mse", "half_sse", "sse"]
+CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
 
-CONVENTIONS = ("half_mse", "mse", "half_sse", "sse")
+
+def errors(xs: Sequence[Ints], ys: Ints, w: Ints, b: int) -> list[int]:
+    """The error of each row: its prediction minus its target."""
+    return [f(x, w, b) - y for x, y in zip(xs, ys)]
+
+
+def J(xs: Sequence[Ints], ys: Ints, w: Ints, b: int, c: Ratio) -> Ratio:
+    """The cost, a convex function of w and b. A `Ratio` is an exact fraction. [COST-1] [COST-3]"""
+    return c * sum(e * e for e in errors(xs, ys, w, b))
+
+
+def factor(convention: Convention, m: int) -> Ratio:
+    """The c for m rows: 1/(2m) for half_mse, 1/m for mse, 1/2 for half_sse, 1 for sse. [COST-2]"""
+    check_choice(convention, "convention", CONVENTIONS)
+    c = Ratio(1, m) if convention.endswith("mse") else Ratio(1)  # the mean, or the sum
+    return c / 2 if convention.startswith("half") else c
 
 
 def cost(
-    xs: "Rows", ys: "Numbers", w: "Numbers", b: "Number", *, convention: str = "half_mse"
+    xs: Rows, ys: Rows, w: Numbers, b: Number, *, convention: Convention = "half_mse"
 ) -> float:
-    """J = c · Σ (f(x) − y)², a convex function of w and b. [COST-1] [COST-3]
+    """J = c · Σ (f(x) − y)², computed exactly and rounded once.
 
     >>> cost([1, 2, 3, 4, 5], [5, 7, 9, 11, 13], w=[0], b=0, convention="half_sse")
     222.5
     """
-    x, y = data(xs, ys)
-    c = factor(convention, len(y))
-    errors = f(x, w, b) - y
-    return (c * errors.dot(errors)).round()
-
-
-def factor(convention: str, m: int) -> Ratio:
-    """The c of each convention, for m rows. [COST-2]"""
-    choose(CONVENTIONS, convention, "convention")
-    half = 2 if convention.startswith("half") else 1
-    return Ratio(1, half * m if convention.endswith("mse") else half)
+    whole = whole_problem(xs, ys, w, b)
+    c = factor(convention, len(whole.xs))
+    return (J(whole.xs, whole.ys, whole.w, whole.b, c) * whole.y_unit * whole.y_unit).round()

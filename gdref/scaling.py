@@ -1,65 +1,72 @@
-"""Feature scaling: x′ = (x − center) / spread, column by column."""
+"""Feature scaling: x′ = (x − center) / spread, so that descent needs fewer steps.
 
-from .exact import Ratio, vector
-from .inputs import count, features, iterate, number, parameters, require, sequence
-from .portable import INF
+Here x is a whole column, held exactly as a `Vector`. Arithmetic on it goes entry by entry.
+"""
 
-if False:  # for type checkers only
-    from collections.abc import Callable
-    from typing import Any
+from ._columns import as_columns, shaped_like
+from ._inputs import as_count, refusal
+from ._portable import INF
+from ._tables import as_exact_theta, as_list
+from ._types import Any, Number, Numbers, Rows
+from .exact import Ratio, Vector, from_float, from_ratios
 
-    from .exact import Vector
-    from .inputs import Number, Numbers, Rows
 
-
-def z_score(xs: "Rows", *, ddof: int = 0) -> "Scaler":
+def z_score(xs: Rows, *, ddof: int = 0) -> "Scaler":
     """center = mean, spread = √(Σ (x − mean)² / (m − ddof)). [SCALE-1]
 
     >>> z_score([2, 4, 4, 4, 5, 5, 7, 9]).transform([1, 5, 9])
     [-2.0, 0.0, 2.0]
     """
+    columns = as_columns(xs)
+    m, ddof = len(columns[0]), as_count(ddof, "ddof")
+    if ddof >= m:
+        raise refusal("ddof", "below the number of rows", ddof)
 
-    def measure(x: "Vector") -> tuple[Ratio, Ratio]:
-        divisor = len(x) - count(ddof, "ddof")
-        require(divisor > 0, "ddof", "below the number of rows", ddof)
+    def standard_deviation(x: Vector) -> Ratio:
         deviations = x - x.mean()
-        return x.mean(), (deviations.dot(deviations) / Ratio(divisor)).sqrt()
+        return (deviations.dot(deviations) / (m - ddof)).sqrt()
 
-    return Scaler(xs, measure)
+    return Scaler([(x.mean(), standard_deviation(x)) for x in columns])
 
 
-def min_max(xs: "Rows") -> "Scaler":
+def min_max(xs: Rows) -> "Scaler":
     """center = min, spread = max − min. [SCALE-2]
 
     >>> min_max([10, 20, 50]).transform([10, 20, 50])
     [0.0, 0.25, 1.0]
     """
-    return Scaler(xs, lambda x: (Ratio(min(x.tops), x.bottom), span(x)))
+    return Scaler([(x.min(), x.max() - x.min()) for x in as_columns(xs)])
 
 
-def mean_normalization(xs: "Rows") -> "Scaler":
+def mean_normalization(xs: Rows) -> "Scaler":
     """center = mean, spread = max − min. [SCALE-3]
 
     >>> mean_normalization([10, 30, 50]).transform([10, 30, 50])
     [-0.5, 0.0, 0.5]
     """
-    return Scaler(xs, lambda x: (x.mean(), span(x)))
+    return Scaler([(x.mean(), x.max() - x.min()) for x in as_columns(xs)])
 
 
-def span(x: "Vector") -> Ratio:
-    return Ratio(max(x.tops) - min(x.tops), x.bottom)
+def usable(spread: Ratio) -> Ratio:
+    """The number to divide by: the spread as `spreads` reports it, where a float can hold it."""
+    if not spread:
+        return Ratio(1)  # a constant column scales to zeros [SCALE-4]
+    rounded = spread.round()
+    return from_float(rounded) if 0 < rounded < INF else spread
 
 
 class Scaler:
-    """The centres and spreads of one data set, to be applied to any rows."""
+    """The centre and spread of each column of one data set, to be applied to any rows.
 
-    def __init__(self, xs: "Rows", measure: "Callable[[Vector], tuple[Ratio, Ratio]]") -> None:
-        self._exact = []
-        for center, spread in map(measure, features(xs)):
-            # The centre stays exact: rounded, it would collapse int timestamps.
-            if 0 < spread.round() < INF:
-                spread = number(spread.round(), "xs")
-            self._exact.append((center, spread or Ratio(1)))  # a constant column gets 1 [SCALE-4]
+    `z_score`, `min_max` and `mean_normalization` make one.
+    """
+
+    def __init__(self, scales: list[tuple[Ratio, Ratio]]) -> None:
+        # The centre stays exact: rounded, it would collapse int timestamps. Pickles hold this list.
+        self._exact = [(center, usable(spread)) for center, spread in scales]
+
+    def __repr__(self) -> str:
+        return f"Scaler(centers={self.centers}, spreads={self.spreads})"
 
     @property
     def centers(self) -> list[float]:
@@ -69,25 +76,25 @@ class Scaler:
     def spreads(self) -> list[float]:
         return [spread.round() for _, spread in self._exact]
 
-    def transform(self, xs: "Rows") -> "list[Any]":
+    def transform(self, xs: Rows) -> list[Any]:
         """x′ = (x − center) / spread"""
-        return self._apply(xs, lambda x, center, spread: (x - center) * (Ratio(1) / spread))
+        rows = as_list(xs, "xs")
+        columns = zip(as_columns(rows, len(self._exact)), self._exact)
+        return shaped_like(rows, [(x - center) / spread for x, (center, spread) in columns])
 
-    def inverse_transform(self, xs: "Rows") -> "list[Any]":
+    def inverse_transform(self, xs: Rows) -> list[Any]:
         """x = x′ · spread + center [SCALE-5]"""
-        return self._apply(xs, lambda x, center, spread: x * spread + center)
+        rows = as_list(xs, "xs")
+        columns = zip(as_columns(rows, len(self._exact)), self._exact)
+        return shaped_like(rows, [x * spread + center for x, (center, spread) in columns])
 
-    def unscale(self, w: "Numbers", b: "Number") -> tuple[list[float], float]:
-        """A line on scaled features in the data's units: w′/spread, b′ − Σ w·center. [SCALE-5]"""
+    def unscale(self, w: Numbers, b: Number) -> tuple[list[float], float]:
+        """A line (w′, b′) on scaled features, in the data's own units. [SCALE-5]
+
+        wⱼ = w′ⱼ / spreadⱼ  and  b = b′ − Σ wⱼ · centerⱼ
+        """
         centers, spreads = zip(*self._exact)
-        *weights, intercept = parameters(w, b, len(centers))
-        slopes = vector([weight / spread for weight, spread in zip(weights, spreads)])
-        return slopes.round(), (intercept - slopes.dot(vector(centers))).round()
-
-    def _apply(
-        self, xs: "Rows", measure: "Callable[[Vector, Ratio, Ratio], Vector]"
-    ) -> "list[Any]":
-        xs = sequence(xs, "xs")
-        pairs = zip(features(xs, len(self._exact)), self._exact)
-        columns = [measure(x, *scale).round() for x, scale in pairs]
-        return columns[0] if iterate(xs[0]) is None else list(map(list, zip(*columns)))
+        *scaled_w, scaled_b = as_exact_theta(w, b, len(centers))
+        own_w = from_ratios([w_j / spread for w_j, spread in zip(scaled_w, spreads)])
+        own_b = scaled_b - own_w.dot(from_ratios(centers))
+        return own_w.round(), own_b.round()

@@ -1,79 +1,66 @@
-"""One step. A point is the list [w₁, …, wₙ, b]."""
+"""One step: θⱼ ← θⱼ − α · ∂J/∂θⱼ, for each parameter in θ = [w₁, …, wₙ, b].
 
+There are two ways to take it, and they differ in one word: where the derivative is measured.
+`derivative(θ, j)` is ∂J/∂θⱼ at θ, rounded once. The step itself is in ordinary floats.
+"""
+
+from math import isfinite
+
+from ._inputs import as_positive, refusal
+from ._portable import INF
+from ._tables import as_theta
+from ._types import Callable, Number, Numbers, Rows, Theta, get_args
 from .derivatives import gradient
-from .inputs import parameters, positive, real, require
-from .moments import Gram
-from .mse import factor
-from .portable import INF
+from .moments import gram_of
+from .mse import Convention
+from .records import Update as Update
+from .squared_error import derivative_of
 
-if False:  # for type checkers only
-    from collections.abc import Callable
-
-    from .exact import Ratio
-    from .inputs import Number, Numbers, Rows
-
-UPDATES = ("simultaneous", "sequential")
+UPDATES: tuple[Update, ...] = get_args(Update)
 
 
-def simultaneous(point: list[float], slopes: list[float], alpha: float) -> list[float]:
-    """Every parameter moves against its derivative at the old point. [STEP-1] [STEP-2] [STEP-3]"""
-    return [parameter - alpha * slope for parameter, slope in zip(point, slopes)]
+def simultaneous(old: Theta, derivative: Callable[[Theta, int], float], alpha: float) -> Theta:
+    """Gradient descent: each derivative is measured at the old θ. [STEP-1] [STEP-2] [STEP-3]"""
+    new = old.copy()
+    for j in range(len(old)):
+        new[j] = old[j] - alpha * derivative(old, j)
+    return new
 
 
-def sequential(gram: Gram, c: "Ratio", alpha: float) -> "Callable[[list[float]], list[float]]":
-    """Each parameter in turn moves against its derivative at the newest point. [SEQ-1] [SEQ-3]"""
-    derivatives = [gram.gradient(c, j, j + 1) for j in range(gram.n + 1)]
-
-    def step(point: list[float]) -> list[float]:
-        point = list(point)
-        for j, derivative in enumerate(derivatives):
-            point[j] -= alpha * derivative(point)[0]
-            if abs(point[j]) == INF:
-                raise OverflowError  # the next derivative has no value
-        return point
-
-    return step
+def sequential(old: Theta, derivative: Callable[[Theta, int], float], alpha: float) -> Theta:
+    """NOT gradient descent: each derivative sees the moves made before it. [SEQ-1] [SEQ-3]"""
+    new = old.copy()
+    for j in range(len(old)):
+        new[j] = old[j] - alpha * derivative(new, j)
+    return new
 
 
 def simultaneous_step(
-    xs: "Rows",
-    ys: "Numbers",
-    w: "Numbers",
-    b: "Number",
-    alpha: "Number",
-    *,
-    convention: str = "half_mse",
+    xs: Rows, ys: Rows, w: Numbers, b: Number, alpha: Number, *, convention: Convention = "half_mse"
 ) -> tuple[list[float], float]:
-    """One step of gradient descent: w ← w − α·∂J/∂w and b ← b − α·∂J/∂b, both at once.
+    """(w, b) after one step of gradient descent.
 
     >>> simultaneous_step([1, 2], [3, 5], w=[0], b=0, alpha=0.5)
     ([3.25], 2.0)
     """
-    point = parameters(w, b, 0, real)  # as floats; `gradient` checks how many there are
-    *w, b = point
-    dw, db = gradient(xs, ys, w, b, convention=convention)
-    *w, b = simultaneous(point, dw + [db], positive(alpha, "alpha"))
-    return w, b
+    old = as_theta(w, b)
+    dw, db = gradient(xs, ys, old[:-1], old[-1], convention=convention)
+    slopes = dw + [db]  # all at the old θ, so one pass over the rows serves
+    new = simultaneous(old, lambda _, j: slopes[j], as_positive(alpha, "alpha"))
+    return new[:-1], new[-1]
 
 
 def sequential_step(
-    xs: "Rows",
-    ys: "Numbers",
-    w: "Numbers",
-    b: "Number",
-    alpha: "Number",
-    *,
-    convention: str = "half_mse",
+    xs: Rows, ys: Rows, w: Numbers, b: Number, alpha: Number, *, convention: Convention = "half_mse"
 ) -> tuple[list[float], float]:
-    """Not gradient descent: one sweep of Gauss–Seidel relaxation over w₁, …, wₙ, b.
+    """(w, b) after one sweep of Gauss–Seidel relaxation, which is NOT gradient descent.
 
     >>> sequential_step([1, 2], [3, 5], w=[0], b=0, alpha=0.5)
     ([3.25], -0.4375)
     """
-    gram = Gram(xs, ys)
-    step = sequential(gram, factor(convention, gram.m), positive(alpha, "alpha"))
-    try:
-        point = step(parameters(w, b, gram.n, real))
-    except OverflowError:
-        require(False, "the step", "in the float range", INF)
-    return point[:-1], point[-1]
+    data = gram_of(xs, ys)
+    old = as_theta(w, b, data.n)
+    new = sequential(old, derivative_of(data, convention), as_positive(alpha, "alpha"))
+    if not all(map(isfinite, new)):
+        raise refusal("the step", "in the float range", INF)
+    return new[:-1], new[-1]

@@ -1,6 +1,5 @@
 """[INPUT-1]"""
 
-import ast
 import copy
 import math
 import pickle
@@ -11,8 +10,6 @@ from fractions import Fraction
 import pytest
 
 import gdref
-
-from .support import ROOT
 
 XS, YS = [[1.0, 2.0], [2.0, 1.0], [4.0, 4.5]], [1.0, 2.0, 4.0]
 WITH_YS = {
@@ -156,16 +153,3 @@ def test_results_are_immutable():
     for result, name in (gdref.fit(XS, YS), "b"), (gdref.z_score(XS), "centers"):
         with pytest.raises(AttributeError):
             setattr(result, name, 0)
-
-
-def test_the_stubs_describe_the_code():
-    from gdref import records
-
-    def body(name):
-        return ast.parse((ROOT / "gdref" / name).read_text()).body
-
-    imports = [node for node in body("__init__.pyi") if isinstance(node, ast.ImportFrom)]
-    declared = {name.name: f"gdref.{node.module}" for node in imports for name in node.names}
-    assert declared == {name: getattr(gdref, name).__module__ for name in gdref.__all__}
-    for node in body("records.pyi")[1:]:
-        assert getattr(records, node.name)._fields == tuple(field.target.id for field in node.body)

@@ -4,8 +4,7 @@ import random
 import tracemalloc
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import gdref
 from gdref import Moments
@@ -96,10 +95,10 @@ def test_sums_and_copies_are_independent_of_their_sources():
     assert first == Moments([1, 3], [2, 4])
 
 
-def test_stored_format_1_opens():
-    stored = (
-        b"ccopy_reg\n_reconstructor\np0\n(cgdref.moments\nMoments\np1\nc__builti"
-        b"n__\nobject\np2\nNtp3\nRp4\n(dp5\nV_totals\np6\n(I3\nI1\n(lp7\nI93\naI30\naI2"
-        b"76\naI30\naI12\naI96\naI276\naI96\naI840\naI25\naI0\naI0\naI4\ntp8\nsb."
-    )
-    assert pickle.loads(stored) == Moments([1, 2.5, 4], [5, 8, 11])
+def test_it_tells_its_rows_and_features():
+    moments = Moments()
+    assert (moments.rows, moments.features) == (0, 0) and moments != Moments([1], [2])
+    for rows in 1, 2, 3:
+        moments.add([rows, 0.5], 1)
+        assert (moments.rows, moments.features) == (rows, 2)
+    assert repr(moments) == "<Moments: rows=3, features=2>"

@@ -6,11 +6,10 @@ import sys
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import gdref
-from gdref import portable
+from gdref import _portable as portable
 
 from . import oracle, selfcheck
 from .support import CORE, ROOT, run, vendor
@@ -34,21 +33,19 @@ def test_a_copy_works_under_any_name_with_no_site_packages(tmp_path, zipped):
 
 
 def test_the_selfcheck_covers_every_function_and_notices_one_bit(monkeypatch):
-    errors = {"GdrefError", "InvalidInput", "NotConverged", "PrecisionLost"}
-    assert {name for name, _ in selfcheck.results(gdref)} == set(gdref.__all__) - errors
+    functions = {name for name in gdref.__all__ if name.islower()}
+    assert {name for name, _ in selfcheck.results(gdref)} == functions | {"Moments"}
     right = gdref.best_intercept
-    monkeypatch.setattr("gdref.closed_form.best_intercept", lambda *a: math.nextafter(right(*a), 0))
+    monkeypatch.setattr("gdref.best_intercept", lambda *a: math.nextafter(right(*a), 0))
     with pytest.raises(AssertionError, match="best_intercept"):
         selfcheck.run()
 
 
 def test_the_core_imports_little_and_does_no_io():
+    allowed = {"collections", "collections.abc", "gc", "math", "operator", "typing"}
     imported, names = set(), set()
     for path in CORE:
         tree = ast.parse(path.read_text(encoding="utf-8"))
-        tree.body = [
-            n for n in tree.body if not (isinstance(n, ast.If) and ast.unparse(n.test) == "False")
-        ]
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom):
                 imported.add("." * node.level + node.module)
@@ -56,7 +53,7 @@ def test_the_core_imports_little_and_does_no_io():
                 imported |= {alias.name for alias in node.names}
             elif isinstance(node, ast.Name):
                 names.add(node.id)
-    assert imported - {f".{path.stem}" for path in CORE} == {"collections", "math", "operator"}
+    assert imported - {f".{path.stem}" for path in CORE} == allowed
     assert not names & {"open", "print", "input", "exec", "eval"}
 
 
@@ -92,6 +89,7 @@ def test_rounding_at_24_bits(index, share, sign, common):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(portable, "BITS", 24)
         patch.setattr(portable, "MAX_EXPONENT", 128)
+        patch.setattr(portable, "LOWEST_PLACE", -149)
         found = portable.nearest(value.numerator * common, value.denominator * common)
     assert repr(found) == repr(sign * math.inf if nearest == 2**128 else float(sign * nearest))
 
@@ -102,12 +100,13 @@ def test_rounding_at_53_bits_without_the_interpreter_s_help(top, bottom, shift):
     assert repr(portable.nearest(value.numerator, value.denominator)) == repr(oracle.rounded(value))
 
 
-def test_sensor_readings_with_the_core_set_to_32_bits():
+def test_sensor_readings_with_the_core_set_to_32_bits(tmp_path):
+    vendor(tmp_path / "narrow")
+    with open(tmp_path / "narrow" / "_portable.py", "a", encoding="utf-8") as file:
+        file.write("WIDE, BITS, MAX_EXPONENT, LOWEST_PLACE, divide = False, 24, 128, -149, nearest")
     code = """
 import struct
-from gdref import portable
-vars(portable).update(WIDE=False, BITS=24, MAX_EXPONENT=128, divide=portable.nearest)
-import gdref
+import narrow as gdref
 single = lambda x: struct.unpack("f", struct.pack("f", x))[0]
 times, readings = [1700000000 + 60 * i for i in range(100)], [20 + 3 * i for i in range(100)]
 for solve in gdref.fit, gdref.least_squares:
@@ -117,4 +116,4 @@ for solve in gdref.fit, gdref.least_squares:
         line = solve([t - lost.offset for t in times], readings)
         print(lost.result.w == line.w == [single(0.05)], lost.offset, line.b)
 """
-    assert run(sys.executable, "-c", code).stdout == "True 1700002970 168.5\n" * 2
+    assert run(sys.executable, "-c", code, cwd=tmp_path).stdout == "True 1700002970 168.5\n" * 2

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from ..exact import Vector
+from .._columns import Column
 
 MISSING = re.compile(
     r"[-–—?*._]*|n/?a|n\.[ad]\.?|<na>|[-+]?(nan|inf|infinity|∞)|null|none|nil|missing|#.*[!?]|#n/a",
@@ -116,7 +116,7 @@ class Format:
             return None
         return int(value) if text.lstrip("-").isdecimal() and len(text) < 4000 else value
 
-    def read_plain(self, cells: Sequence[str]) -> Vector | None:
+    def read_plain(self, cells: Sequence[str]) -> Column | None:
         """A whole column at once, if its cells are all in the plainest form."""
         text = "\n".join(cells) + "\n"
         if (
@@ -131,14 +131,14 @@ class Format:
         if len(words) != len(cells) or not PLAIN_COLUMN.fullmatch(text):
             return None
         if "." not in text and "e" not in text.lower():
-            return Vector(list(map(int, words)))
+            return Column(list(map(int, words)), 1, 0)
         with decimal.localcontext(EXACT):
             values = list(map(Decimal, words))
             # An exact sum has as many decimal places as its longest term.
             places = -int(sum(values, Decimal(0)).as_tuple().exponent)
             scale = Decimal(1).scaleb(places)
-            column = Vector([int(value * scale) for value in values], 10**places)
+            tops = [int(value * scale) for value in values]
         # As in the library, whole numbers carry no rounding and decimals do.
         every = text.count(".") == len(words)
-        column.noise = 1 if every else [int(not word.lstrip("+-").isdecimal()) for word in words]
-        return column
+        noise = 1 if every else [int(not word.lstrip("+-").isdecimal()) for word in words]
+        return Column(tops, 10**places, noise)

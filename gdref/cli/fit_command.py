@@ -5,20 +5,19 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from fractions import Fraction
 
 from .. import scaling
+from .._inputs import as_exact
 from ..closed_form import least_squares
-from ..descent import descend
+from ..descent import run as run_descent
 from ..errors import InvalidInput, NotConverged, PrecisionLost
-from ..exact import Vector
-from ..fitting import fit
+from ..fitting import fit, path
 from ..host.text import printable
-from ..inputs import number
-from ..moments import Gram, Moments, combine, sum_up
+from ..moments import Moments, gram_of, moments_of
 from ..records import Solution
-from .measures import cost_at, distance, r_squared_at
+from ..squared_error import cost_at, r_squared_at
+from .measures import distance
 from .outcome import Outcome
 from .progress import Progress
 from .report import as_json, as_text
@@ -49,7 +48,9 @@ def run(options: Namespace) -> int:
         from .plots import fit_figure
 
         names = [column.name for column in table.used]
-        dots = [[number(x, "").round() for x in row] for row in kept[:: len(kept) // MAX_DOTS + 1]]
+        dots = [
+            [as_exact(x, "").round() for x in row] for row in kept[:: len(kept) // MAX_DOTS + 1]
+        ]
         fit_figure(names, dots, outcome).save(options.plot)
     return int(outcome.status == "diverged")
 
@@ -78,8 +79,8 @@ def read(options: Namespace, progress: Progress) -> tuple[Table, Moments, list[l
             table = Table(file, options)
             progress.describe = lambda: f"reading: {table.rows:,} rows"
             for columns in table:
-                start = -moments._totals[0] % stride
-                moments._totals = combine(moments._totals, sum_up(columns[:-1], columns[-1]))
+                start = -moments.rows % stride
+                moments += moments_of(columns)
                 if options.scale or options.plot:
                     for i in range(start, len(columns[0]), stride):
                         kept.append([Fraction(x.tops[i], x.bottom) for x in columns])
@@ -94,27 +95,23 @@ def read(options: Namespace, progress: Progress) -> tuple[Table, Moments, list[l
 
 
 def fit_safely(moments: Moments, options: Namespace, progress: Progress) -> Outcome:
-    gram, best = Gram(moments), least_squares(moments)
+    gram, best = gram_of(moments), least_squares(moments)
     outcome = Outcome("least-squares", gram, best.w + [best.b], best.cost, best.r_squared, best)
     if options.method == "least-squares":
         return outcome
 
-    def watch(step: int, line: Callable[[], Vector]) -> None:
-        outcome.steps = step
-        if options.plot and outcome.is_due(step):
-            outcome.path.append((step, line().round()))
-
-    progress.describe = lambda: f"descending: step {outcome.steps or 0:,}"
+    progress.describe = lambda: "descending"
     try:
-        result = fit(moments, _watch=watch)
+        result = fit(moments)
     except NotConverged as refusal:
-        outcome.too_slow = str(refusal).split(":")[0]
+        outcome.too_slow = f"the scaled condition number is about {refusal.condition_number:.3g}"
         return outcome
     outcome.method, outcome.status = "fit", "converged"
     outcome.point = result.w + [result.b]
     outcome.cost, outcome.r_squared, outcome.alpha = result.cost, result.r_squared, result.alpha
     outcome.distance = distance(gram, outcome.point, best.w + [best.b])
-    outcome.path.append((result.steps, outcome.point))
+    if options.plot:
+        outcome.path = [*path(gram), (result.steps, outcome.point)]
     return outcome
 
 
@@ -127,12 +124,12 @@ def descend_as_told(
 ) -> Outcome:
     # Scaling lets descent reach a line that floats may then be unable to hold.
     best = least_squares(moments) if options.scale else closed_form(moments)
-    outcome = Outcome("descend", Gram(moments), [], 0.0, None, best)
+    outcome = Outcome("descend", gram_of(moments), [], 0.0, None, best)
     if options.scale:
         xs = [row[:-1] for row in rows]
         scaler = getattr(scaling, options.scale.replace("-", "_"))(xs)
         moments = Moments(scaler.transform(xs), [row[-1] for row in rows])
-    gram = Gram(moments)
+    gram = gram_of(moments)
     outcome.alpha, outcome.scale = options.alpha, options.scale
     outcome.convention = options.convention or "half_mse"
     outcome.update = options.update or "simultaneous"
@@ -150,14 +147,15 @@ def descend_as_told(
         print("step", "cost", *weights, "b", sep="\t", file=trace)
     watch(0, [0.0] * (gram.n + 1))
     progress.describe = lambda: f"descending: step {outcome.steps:,} of {options.steps:,}"
-    result = descend(
-        moments,
+    result = run_descent(
+        gram,
+        start=[0.0] * (gram.n + 1),
         alpha=options.alpha,
         steps=options.steps,
         convention=outcome.convention,
         update=outcome.update,
-        min_step=options.min_step,
-        _watch=watch if options.trace or options.plot or progress.shown else None,
+        min_step=options.min_step or 0.0,
+        after_step=watch if options.trace or options.plot or progress.shown else None,
     )
     if options.trace:
         print(file=trace)
@@ -178,5 +176,5 @@ def closed_form(moments: Moments) -> Solution:
     try:
         return least_squares(moments)
     except PrecisionLost as lost:
-        result: Solution = lost.result
-        return result
+        assert isinstance(lost.result, Solution)
+        return lost.result

@@ -4,35 +4,21 @@ from __future__ import annotations
 
 import math
 
-from ..exact import Ratio, floats
-from ..moments import Gram
-from ..mse import factor
+from .._gram import Gram
+from ..exact import Ratio, from_floats
 
 
 def is_finite(point: list[float]) -> bool:
     return all(map(math.isfinite, point))
 
 
-def cost_at(gram: Gram, point: list[float], convention: str) -> float:
-    if not is_finite(point):
-        return math.inf
-    return (factor(convention, gram.m) * gram.squares(floats(point))).round()
-
-
-def r_squared_at(gram: Gram, point: list[float]) -> float | None:
-    if not is_finite(point):
-        return -math.inf
-    total = gram.centered(-1, -1)
-    return ((total - gram.squares(floats(point))) / total).round() if total else None
-
-
 def distance(gram: Gram, a: list[float], b: list[float]) -> float:
     """The root-mean-square gap between two lines' predictions, in y's standard deviations."""
     if not is_finite(a + b):
         return math.inf
-    gap = floats(a) - floats(b)
-    size = gram.centered(-1, -1) or Ratio(gram.m)  # for a constant y, the gap itself
-    return (gram.squares(gap, 0) / size).sqrt().round()
+    gap = from_floats(a) - from_floats(b)
+    size = gram.centered(gram.y, gram.y) or Ratio(gram.m)  # for a constant y, the gap itself
+    return (gram.squared_length(gap) / size).sqrt().round()
 
 
 def deviation(gram: Gram, j: int) -> float:

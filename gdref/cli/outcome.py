@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..moments import Gram, Moments
-from ..records import Solution
+from .._gram import Gram
+from ..moments import Moments
+from ..mse import Convention
+from ..records import Solution, Update
 
 
 @dataclass
@@ -16,8 +18,8 @@ class Outcome:
     cost: float
     r_squared: float | None
     closed_form: Solution
-    convention: str = "half_mse"
-    update: str = "simultaneous"
+    convention: Convention = "half_mse"
+    update: Update = "simultaneous"
     scale: str | None = None
     alpha: float | None = None
     steps: int | None = None

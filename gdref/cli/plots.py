@@ -5,17 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..closed_form import factorize
+from .._gram import Gram
+from ..closed_form import minimum
 from ..hypothesis import predict
-from ..moments import Gram
-from .measures import cost_at, deviation, is_finite
+from ..moments import gram_of
+from ..squared_error import cost_at
+from .measures import deviation, is_finite
 from .outcome import Outcome
 from .svg import BLUE, GREY, ORANGE, Axis, Figure, Panel, Point
 
 
 def fit_figure(names: list[str], rows: list[list[float]], outcome: Outcome) -> Figure:
     figure = Figure(f"Linear fit of {names[-1]}")
-    gram = Gram(outcome.descended) if outcome.descended else outcome.gram
+    gram = gram_of(outcome.descended) if outcome.descended else outcome.gram
     draw_fit(figure, names, [row for row in rows if is_finite(row)], outcome)
     path = [(step, point) for step, point in outcome.path if is_finite(point)]
     if path:
@@ -28,7 +30,7 @@ def fit_figure(names: list[str], rows: list[list[float]], outcome: Outcome) -> F
             # `fit` descends on z-scores, where the bowl is round.
             spread, mean = deviation(gram, 0) or 1.0, gram.mean(0).round()
             points = [(w * spread, b + w * mean) for w, b in points]
-            center, form = (center[0] * spread, gram.mean(-1).round()), (1.0, 0.0, 1.0)
+            center, form = (center[0] * spread, gram.mean(gram.y).round()), (1.0, 0.0, 1.0)
         scaled = ", on scaled x" if outcome.method == "fit" or outcome.scale else ""
         # A diverging path would shrink the bowl to nothing.
         points = points[:8] if outcome.status == "diverged" else points
@@ -68,7 +70,7 @@ def cost_panel(figure: Figure, title: str, costs: Sequence[Point], label: str = 
 
 def bowl(gram: Gram) -> tuple[Point, tuple[float, float, float]]:
     """For one feature: the minimum, and the means of x², x and 1, which shape the cost round it."""
-    w, b = factorize(gram)[0].solve().round()
+    w, b = minimum(gram)[0].round()
     return (w, b), ((gram.dot(0, 0) / gram.dot(1, 1)).round(), gram.mean(0).round(), 1.0)
 
 

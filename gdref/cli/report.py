@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..curvature import max_learning_rate
 from ..host.text import counted, printable, to_json
-from .measures import cost_at, distance
+from ..squared_error import cost_at
+from .measures import distance
 from .outcome import Outcome
 from .table import Table
 

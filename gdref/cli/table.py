@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NoReturn, TextIO
 
+from .._columns import Column as Numbers, as_column
+from .._inputs import as_exact
+from .._tables import BATCH
 from ..errors import InvalidInput
-from ..exact import Vector
-from ..inputs import column as exact_column
-from ..inputs import number
-from ..portable import BATCH
 from .cells import Ambiguous, is_number, readings
 from .layout import Column, find_layout
 from .rows import Row, is_filler, split, trimmed
@@ -46,7 +45,7 @@ class Table:
         self.unused = [column for column in self.layout.columns if column not in chosen]
         self.sums = [0.0] * len(self.used)
 
-    def __iter__(self) -> Iterator[list[Vector]]:
+    def __iter__(self) -> Iterator[list[Numbers]]:
         first = self.layout.first_line
         rows = (row for row in self.source if row[0] >= first and not is_filler(row[1]))
         held = list(islice(rows, 1))  # the last row is judged apart, as it may hold totals
@@ -61,17 +60,19 @@ class Table:
         if not self.rows:
             raise InvalidInput("no row has a number in every used column")
 
-    def read(self, rows: list[Row]) -> Iterator[list[Vector]]:
+    def read(self, rows: list[Row]) -> Iterator[list[Numbers]]:
         columns = self.read_quickly([cells for _, cells in rows])
         if not columns:
             values = [row for row in map(self.read_row, rows) if row]
-            columns = [exact_column(cells, "") for cells in zip(*values)]
+            columns = [as_column(cells, "") for cells in zip(*values)]
         if columns:
             self.rows += len(columns[0])
-            self.sums = [total + x.sum().round() for total, x in zip(self.sums, columns)]
+            self.sums = [
+                total + (x.mean() * len(x)).round() for total, x in zip(self.sums, columns)
+            ]
             yield columns
 
-    def read_quickly(self, rows: list[list[str]]) -> list[Vector] | None:
+    def read_quickly(self, rows: list[list[str]]) -> list[Numbers] | None:
         """The columns of rows that hold no surprise."""
         width = len(self.layout.columns)
         cells = list(zip(*rows))
@@ -114,7 +115,7 @@ class Table:
             if value is None:
                 return self.reject(f"{place}: {what_is_wrong(cell, column)}")
             if len(cell) > 99 or "E" in str(value):
-                number(value, place.replace("{", "{{").replace("}", "}}"))  # for its size limit
+                as_exact(value, place.replace("{", "{{").replace("}", "}}"))  # for its size limit
             values.append(value)
         return values
 

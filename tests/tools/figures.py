@@ -7,7 +7,7 @@ import gdref
 from gdref.cli.main import main
 from gdref.cli.plots import bowl, contour_panel, cost_panel, draw_path
 from gdref.cli.svg import BLUE, GREEN, GREY, ORANGE, Axis, Figure
-from gdref.moments import Gram
+from gdref.moments import gram_of
 
 XS, YS = [1, 2, 3, 4, 5], [5, 7, 9, 11, 13]
 NEAR = [-1, 0, 1, 2, 3]  # a rounder bowl, in which single steps can be told apart
@@ -20,7 +20,7 @@ def walk(xs, **settings):
 
 
 def contours(figure, title, xs, framed):
-    return contour_panel(figure, title, *bowl(Gram(xs, YS)), framed)
+    return contour_panel(figure, title, *bowl(gram_of(xs, YS)), framed)
 
 
 def intercept():

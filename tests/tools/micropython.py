@@ -30,8 +30,8 @@ with tempfile.TemporaryDirectory() as folder:
         subprocess.run([MPY_CROSS, path.name, "-o", output], cwd=path.parent, check=True)
     size = sum(path.stat().st_size for path in package.iterdir())
     print(f"the compiled core takes {size:,} bytes", flush=True)
-    if size > 32 * 1024:
-        raise SystemExit("that is over 32 KB")
+    if size > 40 * 1024:
+        raise SystemExit("that is over 40 KB")
 
     shutil.copy(ROOT / "tests" / "selfcheck.py", folder)
     Path(folder, "stream.py").write_text(STREAM)

@@ -1,0 +1,135 @@
+"""Solve the normal equations in O(n³), and tell which columns are dependent.
+
+Exact elimination grows as n⁵. So the moments are factored once in fixed point, as L·Lᵀ, and that
+serves as the rough solver of _refinement.py. docs/arithmetic.md has the error bounds.
+"""
+
+from ._columns import NOISE_BITS
+from ._gram import Gram
+from ._portable import bit_length, isqrt, mul
+from ._refinement import Basis, Refinement
+from ._types import Iterator, Matrix, Optional
+from .exact import Ratio, Vector, dot
+
+FIRST_GAIN = 48  # bits won by a round, so that two rounds settle most floats
+BITS_PER_GAIN = 3  # L needs one share for the gain, and two for the growth of its errors
+GROWTH_MARGIN = 16  # times n: what the error bound asks between the growth and 2^gain
+SUSPECT_GROWTH = 1 << 36  # 1/τ², with a margin: a column that adds less is surely independent
+TIE_BITS = 200  # sides of LSQ-2 that are this close count as equal, which no estimate could show
+
+
+class NormalEquations(Basis):
+    """XᵀX·θ = Xᵀy, for the columns X that have been kept so far."""
+
+    def __init__(self, data: Gram) -> None:
+        super().__init__(data)
+        self._start_factor(FIRST_GAIN)
+
+    def keep_if_independent(self, j: int) -> bool:
+        """Keep column j, unless the kept ones reproduce it to within the inputs' rounding."""
+        if len(self.kept) == self.data.m:
+            return False
+        row, growth = self._next_row(j)
+        if growth >= SUSPECT_GROWTH and self._reproduces(j):
+            return False
+        self.kept.append(j)
+        self._append(row, growth)
+        while len(self.lower) < len(self.kept):  # the factor has been started afresh
+            self._append(*self._next_row(self.kept[len(self.lower)]))
+        return True
+
+    def solve(self) -> Vector:
+        """θ, so nearly that each entry rounds as the exact one does. A column not kept gets 0."""
+        solution = Refinement(self, self.data.y)
+        rounds = self._rounds(solution)
+        while not solution.is_settled():
+            next(rounds)
+        return solution.theta()
+
+    def _start_factor(self, gain: int) -> None:
+        self.gain = gain
+        self.bits = BITS_PER_GAIN * gain
+        self.growth = 0
+        self.lower: Matrix = []
+        self.upper: Matrix = []  # Lᵀ, with its rows and columns in reverse order
+
+    def _next_row(self, j: int) -> tuple[list[int], int]:
+        """The row that column j adds to L, and what it adds to the growth."""
+        products = [self.product(j, k, self.bits) for k in self.kept[: len(self.lower)]]
+        row = self._forward(products)
+        coefficients = self._backward(row)
+        pivot = max(self.product(j, j, 2 * self.bits) - dot(row, row), 1)
+        growth = ((1 << (2 * self.bits)) + dot(coefficients, coefficients)) // pivot + 1
+        return row + [isqrt(pivot)], growth
+
+    def _append(self, row: list[int], growth: int) -> None:
+        """Extend L by a row, or start it afresh with twice the bits if they no longer suffice."""
+        self.growth += growth
+        if GROWTH_MARGIN * len(self.sizes) * self.growth >= 1 << self.gain:
+            self._start_factor(2 * self.gain)
+            return
+        self.lower.append(row)
+        self.upper.insert(0, [])
+        for entry, rest in zip(reversed(row), self.upper):
+            rest.insert(0, entry)
+
+    def _forward(self, values: list[int]) -> list[int]:
+        """L⁻¹·values"""
+        return substitute(self.lower, values, self.bits)
+
+    def _backward(self, values: list[int]) -> list[int]:
+        """(Lᵀ)⁻¹·values"""
+        return substitute(self.upper, values[::-1], self.bits)[::-1]
+
+    def _rounds(self, refinement: Refinement) -> Iterator[int]:
+        def correct(residual: list[int]) -> list[int]:
+            return self._backward(self._forward(residual))
+
+        return refinement.rounds(correct, self.bits, self.gain)
+
+    def _reproduces(self, j: int) -> bool:
+        regression = Refinement(self, j)
+        rounds = self._rounds(regression)
+        verdict = None
+        while verdict is None:
+            next(rounds)
+            verdict = is_dependent(regression)
+        return verdict
+
+
+def substitute(triangle: Matrix, values: list[int], bits: int) -> list[int]:
+    """Solve a triangular system from its shortest row on, in fixed point."""
+    solution: list[int] = []
+    for row, value in zip(triangle, values):
+        solution.append(((value << bits) - dot(row, solution)) // row[-1])
+    return solution
+
+
+def is_dependent(regression: Refinement) -> Optional[bool]:
+    """Whether RSS ≤ τ²(Nⱼ + Σ aₖ²Nₖ), or None while a is too rough to tell. [LSQ-2]"""
+    data, kept, j = regression.data, regression.kept, regression.target
+    own_weight = regression.target_unit << regression.shift
+    weights = list(map(mul, regression.digits, regression.units))
+    explained = dot(weights, [data.sums[j][k] for k in kept])
+    rss = own_weight * (data.sums[j][j] * own_weight - explained) - dot(
+        weights, regression.residual
+    )
+    # Each coefficient may be off by a unit, which moves the predictions by at most one length.
+    length = Ratio(data.bottom).floor(regression.top_size) + 1
+    least_rss = rss - (len(kept) * length) ** 2
+
+    least_noise = most_noise = data.noise[j] * own_weight**2
+    determinant_bits = 0
+    for k, weight, unit in zip(kept, map(abs, weights), regression.units):
+        most_noise += data.noise[k] * (weight + unit) ** 2
+        if weight:
+            least_noise += data.noise[k] * (weight - unit) ** 2
+            determinant_bits += bit_length(data.sums[k][k])
+
+    if least_rss << NOISE_BITS > most_noise:
+        return False
+    # An RSS is a whole number over a determinant, so one that is small enough is zero.
+    is_zero = rss << determinant_bits < own_weight**2
+    if is_zero or rss << NOISE_BITS <= least_noise + (least_noise >> TIE_BITS):
+        return True
+    return None

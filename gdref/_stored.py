@@ -1,0 +1,26 @@
+"""The state in a pickled `Moments`. docs/arithmetic.md describes the formats."""
+
+from ._portable import isqrt
+from ._totals import NO_ROWS, Totals
+from ._types import Any
+from .errors import InvalidInput
+
+
+def state_of(totals: Totals) -> dict[str, Any]:
+    return {"format 2": (totals.m, totals.bottoms, totals.sums, totals.noise)}
+
+
+def totals_in(state: dict[str, Any]) -> Totals:
+    if "format 2" in state:
+        return Totals(*state["format 2"])
+    if "_totals" in state:
+        return from_format_1(*state["_totals"])
+    raise InvalidInput("these moments were stored by a later release of gdref")
+
+
+def from_format_1(m: int, n: int, values: list[int], squared_bottom: int) -> Totals:
+    if not m:
+        return NO_ROWS
+    size = n + 2
+    sums = [values[i * size : i * size + i + 1] for i in range(size)]
+    return Totals(m, [isqrt(squared_bottom)] * size, sums, values[-size:])

@@ -1,0 +1,117 @@
+"""Check the shape of the caller's lists and streams. [INPUT-1]"""
+
+from ._inputs import as_exact, as_float, refusal
+from ._portable import FULL_PYTHON, INF
+from ._types import Any, Callable, Iterator, Optional, Sequence, Theta
+from .errors import InvalidInput
+from .exact import Ratio
+
+BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, and few to hold
+
+
+def entries_of(value: Any) -> Optional[Iterator[Any]]:
+    """An iterator, if the value has entries in an order."""
+    if isinstance(value, (float, int, str, bytes, dict, set)):
+        return None
+    try:
+        entries: Iterator[Any] = iter(value)
+    except TypeError:
+        return None
+    return entries
+
+
+def as_row(value: Any) -> list[Any]:
+    """A new list of the entries. A lone number stands for a list of one."""
+    entries = entries_of(value)
+    return [value] if entries is None else list(entries)
+
+
+def snapshot(item: Any) -> Any:
+    """A copy of a row, since a stream may reuse its buffer. A number stays as it is."""
+    entries = entries_of(item)
+    return item if entries is None else list(entries)
+
+
+def items_of(values: Any, place: str) -> Any:
+    """A list or tuple as it is, or else an iterator over snapshots."""
+    if str(getattr(values, "dtype", "")) in ("float64", "int64"):
+        values = values.tolist()  # far quicker than NumPy's scalars
+    if type(values) in (list, tuple):
+        return values
+    entries = entries_of(values)
+    if entries is None:
+        raise refusal(place, "a sequence", values)
+    return map(snapshot, entries)
+
+
+def batches(values: Any, place: str) -> Iterator[Sequence[Any]]:
+    """The items of a sequence or a stream, a few at a time, and then empty batches."""
+    items, start = items_of(values, place), 0
+    while True:
+        if type(items) in (list, tuple):
+            yield items[start : start + BATCH]
+        else:
+            yield [item for _, item in zip(range(BATCH), items)]
+        start += BATCH
+
+
+def as_list(values: Any, place: str, length: Optional[int] = None) -> list[Any]:
+    items = list(items_of(values, place))
+    if length is not None and len(items) != length:
+        raise refusal("the length of " + place, length, len(items))
+    return items
+
+
+def is_flat(rows: Sequence[Any]) -> bool:
+    """Whether these are lone numbers, as for one feature."""
+    return entries_of(rows[0]) is None
+
+
+def transposed(rows: Sequence[Any], n: int, first_row: int) -> list[Sequence[Any]]:
+    """The n columns of rows. If n is 0, there are as many as the first row has."""
+    if set(map(type, rows)) - {list, tuple}:
+        rows = list(map(as_row, rows))
+    n = n or max(len(rows[0]), 1)
+    if set(map(len, rows)) != {n}:
+        for i, row in enumerate(rows, first_row):
+            if len(row) != n:
+                raise refusal(f"the length of xs row {i}", n, len(row))
+    cells: list[Any] = []
+    for row in rows:
+        cells += row
+    return [cells[j::n] for j in range(n)]
+
+
+def check_same_length(rows: Sequence[Any], targets: Sequence[Any], first_row: int) -> None:
+    if len(rows) != len(targets):
+        shorter = "xs" if len(rows) < len(targets) else "ys"
+        missing = first_row + min(len(rows), len(targets))
+        raise InvalidInput(f"xs and ys differ in length: {shorter} has no row {missing}")
+
+
+def as_floats(values: Any, place: str, length: Optional[int] = None) -> list[float]:
+    items = as_list(values, place, length)
+    return [as_float(value, place + "[{}]", j) for j, value in enumerate(items)]
+
+
+def as_theta(w: Any, b: Any, n: Optional[int] = None) -> Theta:
+    return as_floats(w, "w", n) + [as_float(b, "b")]
+
+
+def as_exact_theta(w: Any, b: Any, n: int) -> list[Ratio]:
+    weights = [as_exact(w_j, "w[{}]", j) for j, w_j in enumerate(as_list(w, "w", n))]
+    return weights + [as_exact(b, "b")]
+
+
+def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: bool) -> list[float]:
+    """What the caller's gradient function says at θ, with any overflow as infinities."""
+    overflowed = [INF] * len(theta)
+    try:
+        slopes = as_list(gradient(list(theta)), "gradient")
+    except OverflowError:
+        return overflowed
+    for slope in slopes:
+        is_nan = slope != slope  # once the run is under way, what inf − inf leaves behind
+        if slope in (INF, -INF) or (is_nan and not is_start):
+            return overflowed
+    return as_floats(slopes, "gradient", len(theta))

@@ -1,0 +1,32 @@
+"""The cost, its derivatives and R² from the moments: the same bits, with no rows. [ROUND-3]"""
+
+from math import isfinite
+
+from ._gram import Gram
+from ._portable import INF
+from ._slopes import slopes_of
+from ._types import Callable, Optional, Theta
+from .exact import Ratio, from_floats
+from .mse import Convention, factor
+
+
+def cost_at(data: Gram, theta: Theta, convention: Convention = "half_mse") -> float:
+    """J = c · Σ e²"""
+    if not all(map(isfinite, theta)):
+        return INF
+    return (factor(convention, data.m) * data.squared_errors(from_floats(theta))).round()
+
+
+def derivative_of(data: Gram, convention: Convention) -> Callable[[Theta, int], float]:
+    """The function from θ and j to ∂J/∂θⱼ, which is entry j of 2c · (XᵀX·θ − Xᵀy)."""
+    return slopes_of(data, factor(convention, data.m) * 2)
+
+
+def r_squared_at(data: Gram, theta: Theta, intercept: bool = True) -> Optional[float]:
+    """R² = 1 − Σ e² / Σ (y − ȳ)², with 0 for ȳ if the line has no intercept. [LSQ-4]"""
+    if not all(map(isfinite, theta)):
+        return -INF
+    total = data.centered(data.y, data.y) if intercept else data.dot(data.y, data.y)
+    if not total:
+        return None
+    return (Ratio(1) - data.squared_errors(from_floats(theta)) / total).round()

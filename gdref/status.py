@@ -1,0 +1,46 @@
+"""What `converged` and `diverged` mean. Each test tries a cheap bound first. [STOP-2]"""
+
+from ._gram import Gram
+from ._portable import WIDE
+from ._sweep import sweep_grows
+from ._types import Theta
+from .closed_form import minimum
+from .curvature import eigenvalues, rate_limit
+from .exact import Ratio, from_float, from_floats
+from .mse import Convention, factor
+from .records import Update
+
+# A share of y's variation: predictions within a millionth of its deviation, if floats allow.
+TOLERANCE = Ratio(1, 2 ** (40 if WIDE else 18))
+
+
+def has_converged(data: Gram, theta: Theta) -> bool:
+    """Whether Σ e² is within TOLERANCE·V + R of its minimum."""
+    allowed = TOLERANCE * data.variation() + data.rounding_of_y()
+    point = from_floats(theta)
+
+    # Moving parameter j alone would lower Σ e² by (Σ e·xⱼ)² / Σ xⱼ².
+    for j, slope in enumerate(data.errors_dots(point)):
+        if slope * slope > allowed * data.dot(j, j):
+            return False
+    squared_errors = data.squared_errors(point)
+    if squared_errors <= allowed:
+        return True
+    best, _ = minimum(data)
+    return squared_errors - data.squared_errors(best) <= allowed
+
+
+def is_unstable(data: Gram, alpha: float, convention: Convention, update: Update) -> bool:
+    """Whether α is at or past the update's limit. [RATE-1] [SEQ-2]"""
+    c = factor(convention, data.m)
+
+    def is_past_limit_of(eigenvalue: Ratio) -> bool:
+        return alpha >= rate_limit(c, eigenvalue)
+
+    # λmax lies between the largest entry on the diagonal and their sum, the trace.
+    is_past_diagonal = is_past_limit_of(max(data.dot(j, j) for j in range(data.y)))
+    if update == "sequential":
+        return is_past_diagonal and sweep_grows(data, from_float(alpha) * c * 2)
+    if is_past_diagonal:
+        return True
+    return is_past_limit_of(data.trace()) and is_past_limit_of(eigenvalues(data)[1])
