@@ -45,6 +45,11 @@ def as_column(values: Sequence[Any], place: str, first_row: int = 0) -> Column:
     return Column(exact.tops, exact.bottom, noise)
 
 
+def decimal_column(tops: list[int], bottom: int) -> Column:
+    """Numbers that were written out in decimal digits. The whole ones carry no rounding."""
+    return Column(tops, bottom, [WIDE_NOISE if top % bottom else 0 for top in tops])
+
+
 def as_columns(xs: Any, n: int = 0, first_row: int = 0) -> list[Column]:
     """The n columns of xs. If n is 0, there are as many as its first row has."""
     rows = as_list(xs, "xs")

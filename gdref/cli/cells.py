@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from .._columns import Column
+from .._columns import Column, decimal_column
 
 MISSING = re.compile(
     r"[-–—?*._]*|n/?a|n\.[ad]\.?|<na>|[-+]?(nan|inf|infinity|∞)|null|none|nil|missing|#.*[!?]|#n/a",
@@ -131,14 +131,11 @@ class Format:
         if len(words) != len(cells) or not PLAIN_COLUMN.fullmatch(text):
             return None
         if "." not in text and "e" not in text.lower():
-            return Column(list(map(int, words)), 1, 0)
+            return decimal_column(list(map(int, words)), 1)
         with decimal.localcontext(EXACT):
             values = list(map(Decimal, words))
             # An exact sum has as many decimal places as its longest term.
             places = -int(sum(values, Decimal(0)).as_tuple().exponent)
             scale = Decimal(1).scaleb(places)
             tops = [int(value * scale) for value in values]
-        # As in the library, whole numbers carry no rounding and decimals do.
-        every = text.count(".") == len(words)
-        noise = 1 if every else [int(not word.lstrip("+-").isdecimal()) for word in words]
-        return Column(tops, 10**places, noise)
+        return decimal_column(tops, 10**places)
