@@ -65,8 +65,8 @@ else:
     # after those that it imports, because nested imports would overflow a thread's stack.
     _LOAD_ORDER = (
         "_types records errors exact _inputs _tables _columns _whole hypothesis mse derivatives"
-        " _products _totals _gram moments _slopes squared_error _refinement _cholesky _precision"
-        " closed_form _eigenvalues fitting curvature _sweep status update descent scaling"
+        " _noise _totals _gram moments _slopes squared_error _refinement _cholesky _precision"
+        " closed_form _eigenvalues _leaps fitting curvature _sweep status update descent scaling"
     )
 
     def __getattr__(name: str) -> object:

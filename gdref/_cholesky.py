@@ -4,17 +4,16 @@ Exact elimination grows as n⁵. So the moments are factored once in fixed point
 serves as the rough solver of _refinement.py. docs/arithmetic.md has the error bounds.
 """
 
-from ._columns import NOISE_BITS
 from ._gram import Gram
+from ._noise import NOISE_BITS
 from ._portable import bit_length, isqrt, mul
 from ._refinement import Basis, Refinement
 from ._types import Iterator, Matrix, Optional
 from .exact import Ratio, Vector, dot
 
-FIRST_GAIN = 48  # bits won by a round, so that two rounds settle most floats
+FIRST_GAIN = 40  # bits won by a round, so that two rounds settle most floats
 BITS_PER_GAIN = 3  # L needs one share for the gain, and two for the growth of its errors
 GROWTH_MARGIN = 16  # times n: what the error bound asks between the growth and 2^gain
-SUSPECT_GROWTH = 1 << 36  # 1/τ², with a margin: a column that adds less is surely independent
 TIE_BITS = 200  # sides of LSQ-2 that are this close count as equal, which no estimate could show
 
 
@@ -24,13 +23,16 @@ class NormalEquations(Basis):
     def __init__(self, data: Gram) -> None:
         super().__init__(data)
         self._start_factor(FIRST_GAIN)
+        # A column that adds far less growth than 1/τ² is surely independent, and needs no test.
+        noise = max(data.noise[j] // (data.sums[j][j] or 1) + 1 for j in range(data.n))
+        self.suspect_growth = min((1 << NOISE_BITS) // noise, 1 << FIRST_GAIN) // GROWTH_MARGIN
 
     def keep_if_independent(self, j: int) -> bool:
         """Keep column j, unless the kept ones reproduce it to within the inputs' rounding."""
         if len(self.kept) == self.data.m:
             return False
         row, growth = self._next_row(j)
-        if growth >= SUSPECT_GROWTH and self._reproduces(j):
+        if growth >= self.suspect_growth and self._reproduces(j):
             return False
         self.kept.append(j)
         self._append(row, growth)

@@ -1,6 +1,6 @@
 """The questions that the formulas ask of a data set's moments."""
 
-from ._columns import NOISE_BITS
+from ._noise import NOISE_BITS
 from ._portable import mul
 from ._totals import Totals
 from ._types import Iterator
@@ -15,6 +15,7 @@ class Gram:
         self.ones, self.y = self.n, self.n + 1
         self.sums = symmetric(totals.sums)
         self.noise = totals.noise
+        self.columns = totals.columns
         self.bottoms = totals.bottoms
         # A weight times its column's lift is over the common bottom. The sums need not widen.
         self.bottom = lcm(self.bottoms)
@@ -36,7 +37,7 @@ class Gram:
         return self.centered(self.y, self.y) or self.dot(self.y, self.y) or Ratio(self.m)
 
     def rounding_of_y(self) -> Ratio:
-        """R: how much of Σ y² may be rounding that y arrived with."""
+        """R: the sum of the squares of the last bits of the targets that may have been rounded."""
         return Ratio(self.noise[self.y], self.bottoms[self.y] ** 2 << NOISE_BITS)
 
     def trace(self) -> Ratio:

@@ -7,6 +7,7 @@ FULL_PYTHON = hasattr(float, "hex")  # with the whole standard library, unlike M
 INF = float("inf")
 
 # Common boards have 32-bit floats. Literals alone would be folded by mpy-cross, in 64 bits.
+WIDE_BITS = 53
 WIDE = ldexp(1, -30) + 1 > 1
 BITS, MAX_EXPONENT = (53, 1024) if WIDE else (24, 128)
 LOWEST_PLACE = 3 - MAX_EXPONENT - BITS  # the smallest float is 2 to this power

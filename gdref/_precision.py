@@ -1,27 +1,22 @@
 """Refuse a fitted line that floats cannot hold. [ROUND-4]"""
 
 from ._gram import Gram
-from ._portable import BITS, INF, WIDE
+from ._portable import BITS, INF
 from ._types import Optional, Union
 from .errors import PrecisionLost
 from .exact import Ratio, Vector, from_floats
 from .records import Fit, Solution
 
 ALLOWED_MOVE = Ratio(1, 100**2)  # 1% of y's standard deviation, squared
-TAU_OVER_LAST_BIT = 2**5 if WIDE else 2**2
 LARGE_TERM = Ratio(1, 2**2)  # half the size of y, squared: a smaller term is not to blame
 LARGE_OFFSET = 10**2  # ten deviations, squared: subtracting less would win no digit
 
 
-def check_floats_hold(
-    line: Union[Solution, Fit], exact: Vector, data: Gram, intercept: bool
-) -> None:
+def check_floats_hold(line: Union[Solution, Fit], exact: Vector, data: Gram) -> None:
     theta = line.w + [line.b]
     if INF not in map(abs, theta):
         moved = data.squared_length(from_floats(theta) - exact)
-        total = data.centered(data.y, data.y) if intercept else data.dot(data.y, data.y)
-        last_bits = data.rounding_of_y() / TAU_OVER_LAST_BIT**2
-        if not total or moved <= ALLOWED_MOVE * total or moved <= last_bits:
+        if moved <= ALLOWED_MOVE * data.variation() or moved <= data.rounding_of_y():
             return
 
     j, offset = blame(line.w, exact, data)

@@ -87,11 +87,15 @@ class Refinement:
                 pause *= 2
 
     def theta(self, nudge: int = 0) -> Vector:
-        """The coefficients, each moved by `nudge` units, with 0 for the columns not kept."""
+        """The coefficients so far, each moved by `nudge` units."""
+        return self.in_own_units([digits + nudge for digits in self.digits], self.shift)
+
+    def in_own_units(self, coefficients: list[int], shift: int) -> Vector:
+        """Coefficients with that many bits as a θ, with 0 for the columns not kept."""
         tops = [0] * self.data.y
-        for k, digits, size in zip(self.kept, self.digits, self.sizes):
-            tops[k] = (digits + nudge) << (self.top_size - size)
-        return Vector(tops, 1 << (self.top_size - self.target_size + self.shift))
+        for k, value, size in zip(self.kept, coefficients, self.sizes):
+            tops[k] = value << (self.top_size - size)
+        return Vector(tops, 1 << (self.top_size - self.target_size + shift))
 
     def is_settled(self) -> bool:
         """Whether every coefficient now rounds to the same float as the exact one."""

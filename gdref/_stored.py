@@ -1,9 +1,12 @@
 """The state in a pickled `Moments`. docs/arithmetic.md describes the formats."""
 
+from ._noise import NOISE_BITS
 from ._portable import isqrt
 from ._totals import NO_ROWS, Totals
 from ._types import Any
 from .errors import InvalidInput
+
+FORMAT_1_NOISE_BITS = 94
 
 
 def state_of(totals: Totals) -> dict[str, Any]:
@@ -23,4 +26,8 @@ def from_format_1(m: int, n: int, values: list[int], squared_bottom: int) -> Tot
         return NO_ROWS
     size = n + 2
     sums = [values[i * size : i * size + i + 1] for i in range(size)]
-    return Totals(m, [isqrt(squared_bottom)] * size, sums, values[-size:])
+    # Format 1 had coarser units of noise. For y, its τ in those is its last bit in these.
+    noise = [value << (NOISE_BITS - FORMAT_1_NOISE_BITS) for value in values[-size:-1]] + values[
+        -1:
+    ]
+    return Totals(m, [isqrt(squared_bottom)] * size, sums, noise)

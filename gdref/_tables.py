@@ -1,23 +1,33 @@
 """Check the shape of the caller's lists and streams. [INPUT-1]"""
 
-from ._inputs import as_exact, as_float, refusal
-from ._portable import FULL_PYTHON, INF
-from ._types import Any, Callable, Iterator, Optional, Sequence, Theta
+from ._inputs import as_exact, as_float, refusal, way_out
+from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
+from ._types import Any, Callable, Iterable, Iterator, Optional, Sequence, Theta
 from .errors import InvalidInput
 from .exact import Ratio
 
+if TYPE_CHECKING or FULL_PYTHON:
+    from ._foreign import unwrapped
+else:
+
+    def unwrapped(value: Any) -> Any:
+        is_unordered = isinstance(value, dict) or hasattr(value, "union")
+        return None if is_unordered else value
+
+
 BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, and few to hold
+PLAIN = (list, tuple)
 
 
-def entries_of(value: Any) -> Optional[Iterator[Any]]:
-    """An iterator, if the value has entries in an order."""
-    if isinstance(value, (float, int, str, bytes, dict, set)):
+def entries_of(value: Any) -> Optional[Iterable[Any]]:
+    """A plain list or tuple or an iterator, if the value has entries in an order."""
+    if isinstance(value, (float, int, str, bytes)):
         return None
+    entries: Iterable[Any] = value if type(value) in PLAIN else unwrapped(value)
     try:
-        entries: Iterator[Any] = iter(value)
+        return entries if type(entries) in PLAIN else iter(entries)
     except TypeError:
         return None
-    return entries
 
 
 def as_row(value: Any) -> list[Any]:
@@ -34,30 +44,33 @@ def snapshot(item: Any) -> Any:
 
 def items_of(values: Any, place: str) -> Any:
     """A list or tuple as it is, or else an iterator over snapshots."""
-    if str(getattr(values, "dtype", "")) in ("float64", "int64"):
-        values = values.tolist()  # far quicker than NumPy's scalars
-    if type(values) in (list, tuple):
-        return values
     entries = entries_of(values)
     if entries is None:
-        raise refusal(place, "a sequence", values)
-    return map(snapshot, entries)
+        raise refusal(place, "a sequence in order, such as a list", values)
+    return entries if type(entries) in PLAIN else map(snapshot, entries)
 
 
 def batches(values: Any, place: str) -> Iterator[Sequence[Any]]:
     """The items of a sequence or a stream, a few at a time, and then empty batches."""
     items, start = items_of(values, place), 0
     while True:
-        if type(items) in (list, tuple):
+        if type(items) in PLAIN:
             yield items[start : start + BATCH]
         else:
             yield [item for _, item in zip(range(BATCH), items)]
         start += BATCH
 
 
-def as_list(values: Any, place: str, length: Optional[int] = None) -> list[Any]:
-    items = list(items_of(values, place))
+def as_list(values: Any, place: str) -> list[Any]:
+    return list(items_of(values, place))
+
+
+def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[Any]:
+    """The entries of a row or of w, of which there must be that many."""
+    items = as_row(values)
     if length is not None and len(items) != length:
+        if items and items[0] is values and way_out(values):
+            raise refusal(place, f"a list of {length} numbers", values)
         raise refusal("the length of " + place, length, len(items))
     return items
 
@@ -67,15 +80,14 @@ def is_flat(rows: Sequence[Any]) -> bool:
     return entries_of(rows[0]) is None
 
 
-def transposed(rows: Sequence[Any], n: int, first_row: int) -> list[Sequence[Any]]:
+def transposed(rows: Sequence[Any], name: str, n: int, first_row: int) -> list[Sequence[Any]]:
     """The n columns of rows. If n is 0, there are as many as the first row has."""
-    if set(map(type, rows)) - {list, tuple}:
-        rows = list(map(as_row, rows))
-    n = n or max(len(rows[0]), 1)
-    if set(map(len, rows)) != {n}:
-        for i, row in enumerate(rows, first_row):
-            if len(row) != n:
-                raise refusal(f"the length of xs row {i}", n, len(row))
+    are_plain = set(map(type, rows)) <= set(PLAIN)
+    if not are_plain:
+        rows = list(map(snapshot, rows))
+    n = n or max(len(as_row(rows[0])), 1)
+    if not are_plain or set(map(len, rows)) != {n}:
+        rows = [as_numbers(row, f"{name} row {i}", n) for i, row in enumerate(rows, first_row)]
     cells: list[Any] = []
     for row in rows:
         cells += row
@@ -90,7 +102,7 @@ def check_same_length(rows: Sequence[Any], targets: Sequence[Any], first_row: in
 
 
 def as_floats(values: Any, place: str, length: Optional[int] = None) -> list[float]:
-    items = as_list(values, place, length)
+    items = as_numbers(values, place, length)
     return [as_float(value, place + "[{}]", j) for j, value in enumerate(items)]
 
 
@@ -99,7 +111,7 @@ def as_theta(w: Any, b: Any, n: Optional[int] = None) -> Theta:
 
 
 def as_exact_theta(w: Any, b: Any, n: int) -> list[Ratio]:
-    weights = [as_exact(w_j, "w[{}]", j) for j, w_j in enumerate(as_list(w, "w", n))]
+    weights = [as_exact(w_j, "w[{}]", j) for j, w_j in enumerate(as_numbers(w, "w", n))]
     return weights + [as_exact(b, "b")]
 
 
@@ -107,11 +119,13 @@ def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: boo
     """What the caller's gradient function says at θ, with any overflow as infinities."""
     overflowed = [INF] * len(theta)
     try:
-        slopes = as_list(gradient(list(theta)), "gradient")
+        slopes = as_numbers(gradient(theta.copy()), "gradient", len(theta))
     except OverflowError:
         return overflowed
-    for slope in slopes:
-        is_nan = slope != slope  # once the run is under way, what inf − inf leaves behind
-        if slope in (INF, -INF) or (is_nan and not is_start):
-            return overflowed
-    return as_floats(slopes, "gradient", len(theta))
+    for j, slope in enumerate(slopes):
+        if entries_of(slope) is None:
+            is_nan = slope != slope  # once the run is under way, what inf − inf leaves behind
+            if slope in (INF, -INF) or (is_nan and not is_start):
+                return overflowed
+        slopes[j] = as_exact(slope, "gradient[{}]", j).round()
+    return slopes

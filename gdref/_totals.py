@@ -1,9 +1,9 @@
 """The running sums of products of the columns [x₁, …, xₙ, 1, y]."""
 
-from ._columns import Column
-from ._inputs import refusal
-from ._products import products
-from ._types import Matrix, Sequence
+from ._inputs import as_exact, refusal
+from ._noise import noise_of
+from ._tables import as_numbers, as_row, check_same_length
+from ._types import Any, Matrix, Sequence
 from .exact import lcm
 
 MAX_FEATURES = 2000  # the sums then take about 150 MB, and a closed form many minutes
@@ -22,6 +22,7 @@ class Totals:
         self.bottoms = bottoms
         self.sums = sums
         self.noise = noise
+        self.columns: Matrix = []  # the data itself, where that is smaller than its sums
 
     def __add__(self, other: "Totals") -> "Totals":
         if not self.m or not other.m:
@@ -53,19 +54,36 @@ def added(left: list[int], right: list[int]) -> list[int]:
     return [a + b for a, b in zip(left, right)]
 
 
-def totals_of(columns: Sequence[Column]) -> Totals:
-    """The totals of some rows, given as the feature columns and then the target column."""
-    m, n = len(columns[0]), len(columns) - 1
+def check_width(n: int) -> None:
     if n > MAX_FEATURES:
         raise refusal("the number of features", f"at most {MAX_FEATURES}", n)
-    sums = products([column.tops for column in columns])
-    noise = [column.noise(row[-1]) for column, row in zip(columns, sums)]
-    bottoms = [column.bottom for column in columns]
 
-    # The column of ones goes before y. Its products are plain sums.
-    *x_sums, y_sum = [sum(column.tops) for column in columns]
-    sums[n].insert(n, y_sum)
-    sums.insert(n, x_sums + [m])
-    noise.insert(n, 0)
-    bottoms.insert(n, 1)
-    return Totals(m, bottoms, sums, noise)
+
+class Tally:
+    """Totals that grow a row at a time, with the same small effort for each."""
+
+    def __init__(self, totals: Totals) -> None:
+        self.summed: Totals = totals
+
+    def totals(self) -> Totals:
+        return self.summed
+
+    def add_rows(self, xs: Sequence[Any], ys: Sequence[Any]) -> None:
+        check_same_length(xs, ys, self.summed.m)
+        for x, y in zip(xs, ys):
+            self.add_row(as_row(x), y)
+
+    def add_row(self, x: list[Any], y: Any) -> None:
+        m, n = self.summed.m, self.summed.n or max(len(x), 1)
+        check_width(n)
+        values = as_numbers(x, f"xs row {m}", n) + [1] + as_numbers(y, f"ys row {m}", 1)
+        exact = [
+            as_exact(value, "xs row {}, column {}", m, j) for j, value in enumerate(values[:-1])
+        ]
+        exact.append(as_exact(values[-1], "ys row {}", m))
+        sums = [[a.top * b.top for b in exact[: i + 1]] for i, a in enumerate(exact)]
+        noise = [
+            noise_of(value, exact[j].top, exact[j].bottom, is_target=j > n) * sums[j][j]
+            for j, value in enumerate(values)
+        ]
+        self.summed += Totals(1, [value.bottom for value in exact], sums, noise)

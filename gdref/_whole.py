@@ -1,9 +1,10 @@
 """Restate a problem in whole numbers, so that a formula over plain lists runs with no rounding."""
 
 from ._columns import as_columns, as_data
+from ._inputs import refusal
 from ._portable import nearest_each
-from ._tables import as_exact_theta
-from ._types import Any, Ints, Sequence
+from ._tables import as_exact_theta, as_list, as_row, is_flat
+from ._types import Any, Ints, Iterable, Sequence
 from .exact import Ratio, Vector, from_ratios, lcm
 
 
@@ -17,14 +18,20 @@ class WholeNumbers:
         *weights, intercept = as_exact_theta(w, b, len(columns))
         theta = from_ratios([w_j / x.bottom for w_j, x in zip(weights, columns)] + [intercept])
         self._per_y = lcm((theta.bottom, y.bottom))
-        self._columns = columns
-        self.xs: Sequence[Ints] = list(zip(*[x.tops for x in columns]))
+        self._bottoms = [x.bottom for x in columns]
+        self.m = len(columns[0])
+        self.columns = [x.tops for x in columns]
         self.ys = y.over(self._per_y)
         *self.w, self.b = theta.over(self._per_y)
 
     @property
+    def xs(self) -> Iterable[Ints]:
+        """The rows, one at a time."""
+        return zip(*self.columns)
+
+    @property
     def x_units(self) -> list[Ratio]:
-        return [Ratio(1, x.bottom) for x in self._columns]
+        return [Ratio(1, bottom) for bottom in self._bottoms]
 
     @property
     def y_unit(self) -> Ratio:
@@ -42,4 +49,7 @@ def whole_problem(xs: Any, ys: Any, w: Any, b: Any) -> WholeNumbers:
 
 def whole_model(xs: Any, w: Any, b: Any) -> WholeNumbers:
     """The same with no targets."""
-    return WholeNumbers(as_columns(xs), Vector([]), w, b)
+    rows, weights = as_list(xs, "xs"), as_row(w)
+    if len(rows) == len(weights) > 1 and is_flat(rows):
+        raise refusal("xs", "a list of rows, even for one row", rows)
+    return WholeNumbers(as_columns(rows), Vector([]), weights, b)

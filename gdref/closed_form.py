@@ -8,6 +8,7 @@ gradient is then 2c · (XᵀX·θ − Xᵀy). It is zero where the normal equati
 
 from ._cholesky import NormalEquations
 from ._gram import Gram
+from ._inputs import as_flag
 from ._precision import check_floats_hold
 from ._types import Numbers, Optional, Rows
 from ._whole import whole_problem
@@ -52,6 +53,7 @@ def least_squares(xs: Data, ys: Optional[Rows] = None, *, intercept: bool = True
     >>> least_squares([1, 2, 3, 4, 5], [5, 7, 9, 11, 13])
     Solution(w=[2.0], b=3.0, cost=0.0, r_squared=1.0, dependent=[])
     """
+    intercept = as_flag(intercept, "intercept")
     data = gram_of(xs, ys)
     exact, dependent = minimum(data, intercept)
     theta = exact.round()
@@ -62,7 +64,7 @@ def least_squares(xs: Data, ys: Optional[Rows] = None, *, intercept: bool = True
         r_squared=r_squared_at(data, theta, intercept),
         dependent=dependent,
     )
-    check_floats_hold(solution, exact, data, intercept)
+    check_floats_hold(solution, exact, data)
     return solution
 
 

@@ -9,12 +9,11 @@ from .exact import Ratio, dot
 from .mse import Convention, errors, factor
 
 
-def derivatives(
-    xs: Sequence[Ints], ys: Ints, w: Ints, b: int, c: Ratio
-) -> tuple[list[Ratio], Ratio]:
-    """∂J/∂wⱼ for each feature j, and ∂J/∂b. [GRAD-1] [GRAD-2]"""
-    e = errors(xs, ys, w, b)
-    columns = zip(*xs)  # column j holds feature j of every row
+def derivatives(e: Ints, columns: Sequence[Ints], c: Ratio) -> tuple[list[Ratio], Ratio]:
+    """∂J/∂wⱼ for each feature j, and ∂J/∂b. [GRAD-1] [GRAD-2]
+
+    e holds the error of every row, and column j holds feature j of every row.
+    """
     dw = [c * 2 * dot(e, x_j) for x_j in columns]
     db = c * 2 * sum(e)
     return dw, db
@@ -29,8 +28,8 @@ def gradient(
     ([-31.0], -9.0)
     """
     whole = whole_problem(xs, ys, w, b)
-    c = factor(convention, len(whole.xs))
-    dw, db = derivatives(whole.xs, whole.ys, whole.w, whole.b, c)
+    e = errors(whole.xs, whole.ys, whole.w, whole.b)
+    dw, db = derivatives(e, whole.columns, factor(convention, whole.m))
     return (
         [(dw_j * whole.y_unit * x_unit).round() for dw_j, x_unit in zip(dw, whole.x_units)],
         (db * whole.y_unit).round(),

@@ -3,7 +3,7 @@
 from math import isfinite
 
 from ._gram import Gram
-from ._inputs import as_count, as_min_step, as_positive, check_choice
+from ._inputs import as_count, as_min_step, as_positive, check_callable, check_choice
 from ._tables import as_floats, as_theta, checked_slopes
 from ._types import Callable, Number, Numbers, Optional, Rows, Theta
 from .moments import Data, gram_of
@@ -12,6 +12,8 @@ from .records import Descent, Search, Status, Step, Update, Visit
 from .squared_error import cost_at, derivative_of
 from .status import has_converged, is_unstable
 from .update import UPDATES, sequential, simultaneous
+
+LAP = 120  # a settled θ stays put or goes round a few neighbouring floats, in 1, 2, 3, … steps
 
 
 def repeat(
@@ -33,6 +35,22 @@ def repeat(
     return theta, steps, "max_steps"
 
 
+def repeat_until_settled(
+    step: Callable[[Theta], Theta], theta: Theta, steps: int, min_step: float
+) -> tuple[Theta, int, Status]:
+    """The same result as `repeat`. Once a lap of steps ends where it began, so will the rest."""
+    done = 0
+    while done < steps:
+        before = theta
+        theta, taken, status = repeat(step, theta, min(LAP, steps - done), min_step, None)
+        done += taken
+        if status != "max_steps":
+            return theta, done, status
+        if theta == before:
+            done = steps - (steps - done) % LAP
+    return theta, steps, "max_steps"
+
+
 def run(
     data: Gram,
     start: Theta,
@@ -44,13 +62,16 @@ def run(
     after_step: Optional[Callable[[int, Theta], object]],
 ) -> Descent:
     """Descend on the squared error, with arguments that have been checked."""
-    derivative = derivative_of(data, convention)  # that of derivatives.py, with no pass over rows
+    derivative = derivative_of(data, convention, update)  # derivatives.py's, from the moments
     move = simultaneous if update == "simultaneous" else sequential
 
     def step(theta: Theta) -> Theta:
         return move(theta, derivative, alpha)
 
-    theta, taken, status = repeat(step, start, steps, min_step, after_step)
+    if after_step:
+        theta, taken, status = repeat(step, start, steps, min_step, after_step)
+    else:
+        theta, taken, status = repeat_until_settled(step, start, steps, min_step)
 
     # Where the run ended, and then its α, outrank the reason that it stopped. [STOP-2]
     if has_converged(data, theta):
@@ -86,15 +107,17 @@ def descend(
     steps = as_count(steps, "steps")
     min_step = as_min_step(min_step)
     check_choice(update, "update", UPDATES)
+    check_callable(on_step, "on_step", optional=True)
     data = gram_of(xs, ys)  # the rows, summed up once
     start = as_theta([0] * data.n if w is None else w, b, data.n)
 
     def report(taken: int, theta: Theta) -> None:
-        if on_step:
+        if on_step is not None:
             cost = cost_at(data, theta, convention)
             on_step(Step(step=taken, w=theta[:-1], b=theta[-1], cost=cost))
 
-    return run(data, start, alpha, steps, convention, update, min_step, report if on_step else None)
+    after_step = None if on_step is None else report
+    return run(data, start, alpha, steps, convention, update, min_step, after_step)
 
 
 def minimize(
@@ -114,6 +137,8 @@ def minimize(
     rate = as_positive(alpha, "alpha")
     steps = as_count(steps, "steps")
     min_step = as_min_step(min_step)
+    check_callable(gradient, "gradient")
+    check_callable(on_step, "on_step", optional=True)
     first = as_floats(start, "start")
 
     def step(theta: Theta) -> Theta:
@@ -121,7 +146,7 @@ def minimize(
         return simultaneous(theta, lambda _, j: slopes[j], rate)
 
     def report(taken: int, theta: Theta) -> None:
-        if on_step:
+        if on_step is not None:
             on_step(Visit(step=taken, point=theta.copy()))
 
     theta, taken, status = repeat(step, first, steps, min_step, report)

@@ -62,7 +62,7 @@ class Ratio:
 
     def floor(self, bits: int = 0) -> int:
         """The number in fixed point: ⌊self · 2^bits⌋. The bits may be negative."""
-        return (self.top << max(bits, 0)) // (self.bottom << max(-bits, 0))
+        return (self.top << bits if bits >= 0 else self.top >> -bits) // self.bottom
 
     def exponent(self) -> int:
         """The e for which 2^(e − 1) ≤ self < 2^e, for a number above 0."""
@@ -165,7 +165,7 @@ def from_ratios(values: Sequence[Ratio]) -> Vector:
 
 def from_floats(values: Sequence[float]) -> Vector:
     """Finite floats, exactly."""
-    smallest = min(filter(None, map(abs, values)), default=1.0)
+    smallest = min(map(abs, values)) or min(filter(None, map(abs, values)), default=1.0)
     shift = max(BITS - frexp(smallest)[1], 0)
     try:
         # Scaling by a power of two is exact, and this one makes every float whole.

@@ -1,26 +1,29 @@
-"""The safe way to descend: scale the data, choose alpha, and go on until the minimum is certain.
+"""The safe way to descend: scale the data, choose α, and go on until the minimum is certain.
 
-Floats would stall short of the minimum, so this descent is in fixed point.
+On z-scores the best intercept is ȳ, and the Hessian H is the matrix of correlations. So a step is
+w ← w − α·(H·w − r), where r holds each feature's covariance with y. _leaps.py takes many such steps
+at once, and _refinement.py measures the exact gradient between leaps, until every bit is settled.
 """
 
 from ._eigenvalues import extremes
 from ._gram import Gram
-from ._portable import BITS
+from ._leaps import Leap
+from ._portable import BITS, bit_length, isqrt
 from ._precision import check_floats_hold
+from ._refinement import Basis, Refinement
 from ._types import Iterator, Optional, Rows, Theta
 from .closed_form import normal_equations
 from .errors import NotConverged
-from .exact import Ratio, Vector, dot, from_ratios
+from .exact import Ratio, Vector, dot, symmetric
 from .moments import Data, gram_of
 from .records import Fit
 from .squared_error import cost_at, r_squared_at
 
-FRACTION_BITS = 90
-ONE = 1 << FRACTION_BITS
-TARGET_BITS = BITS + 11  # the predictions are to be right well past a float's last bit
-NEGLIGIBLE_BITS = BITS + 2  # descent only nears a zero, so its remains are dropped
-WORK_BUDGET, FEWEST_STEPS_ALLOWED, STEP_OVERHEAD = 10**8, 2000, 5
-STEPS_PER_CONDITION = 11  # each κ steps divide the distance from the best predictions by e²
+LEAST_GAIN = 32  # bits won by a leap. With fewer, the leaps cost more than their squarings
+GUARD_BITS = 16  # for the small factors in the error bounds
+BITS_PER_CONDITION = Ratio(288, 100)  # 2/ln 2: κ steps divide the distance by at least e²
+EASY_CONDITION = 256  # up to which descent needs hardly any squaring, and is never refused
+MAX_WORK = 10**13  # about a minute
 
 
 def fit(xs: Data, ys: Optional[Rows] = None) -> Fit:
@@ -31,78 +34,116 @@ def fit(xs: Data, ys: Optional[Rows] = None) -> Fit:
     ([2.0], 10.0)
     """
     data = gram_of(xs, ys)
-    dependent = normal_equations(data)[1]
-    problem = ZScored(data, [j for j in range(data.n) if j not in dependent])
-    steps, point = max(enumerate(problem.path()))
-
-    theta = problem.in_own_units(point)
-    *w, b = theta.round()
-    cost, r_squared = cost_at(data, w + [b]), r_squared_at(data, w + [b])
-    alpha = Ratio(problem.alpha, ONE).round()
-    result = Fit(
-        w=w, b=b, cost=cost, r_squared=r_squared, dependent=dependent, alpha=alpha, steps=steps
+    basis, dependent = normal_equations(data)  # only to choose the columns
+    descent = ScaledDescent(basis)
+    exact, steps = descent.finish()
+    theta = exact.round()
+    line = Fit(
+        w=theta[:-1],
+        b=theta[-1],
+        cost=cost_at(data, theta),
+        r_squared=r_squared_at(data, theta),
+        dependent=dependent,
+        alpha=descent.alpha.round(),
+        steps=steps,
     )
-    check_floats_hold(result, theta, data, intercept=True)
-    return result
+    check_floats_hold(line, exact, data)
+    return line
 
 
 def path(data: Gram) -> Iterator[tuple[int, Theta]]:
-    """Points on the way of `fit`'s descent, from its start: the steps so far, and θ."""
-    dependent = normal_equations(data)[1]
-    problem = ZScored(data, [j for j in range(data.n) if j not in dependent])
-    due = 0.0
-    for steps, point in enumerate(problem.path()):
-        if steps >= due:
-            yield steps, problem.in_own_units(point).round()
-            due = steps * 1.02
+    """Points on the way of `fit`'s first leap, from its start: the steps so far, and θ."""
+    basis, _ = normal_equations(data)
+    descent, start = ScaledDescent(basis), Refinement(basis, data.y)
+    residual = start.residual_in_fixed_point(descent.bits)
+    for steps, w in descent.leap.path(descent.gradient(residual)):
+        yield steps, start.in_own_units(descent.unscale(w, residual), descent.bits).round()
 
 
-class ZScored:
-    """On z-scores the best intercept is 0, and the gradient is correlations·[point, −1]."""
+class ScaledDescent:
+    """Descent on the z-scores of a basis, whose first column is the ones. It is in fixed point."""
 
-    def __init__(self, data: Gram, kept: list[int]) -> None:
-        self.data, self.kept = data, kept
-        variations = [data.centered(j, j) or Ratio(1) for j in range(data.y + 1)]
-        self.scales = scales = [(Ratio(1) / variation).sqrt() for variation in variations]
-        self.correlations = [
-            [(data.centered(i, j) * ONE * scales[i] * scales[j]).floor() for j in kept + [data.y]]
-            for i in kept
+    def __init__(self, basis: Basis) -> None:
+        self.basis = basis
+        ones, *features = basis.kept
+        count, growth_bits = max(len(features), 1), bit_length(basis.growth)
+        # With few features long leaps are cheap, and one of them does the whole job.
+        self.gain = LEAST_GAIN + (2 * BITS + growth_bits) // count
+        self.bits = bits = self.gain + 3 * growth_bits // 2 + 3 * bit_length(count) + 2 * GUARD_BITS
+
+        self.rows = basis.product(ones, ones, bits)
+        self.means = [(basis.product(j, ones, bits) << bits) // self.rows for j in features]
+        covariances = [
+            [
+                basis.product(features[i], features[j], bits)
+                - ((self.means[i] * self.means[j] * self.rows) >> (2 * bits))
+                for j in range(i + 1)
+            ]
+            for i in range(len(features))
         ]
-        square = [row[:-1] for row in self.correlations] or [[ONE]]
-        trace = sum(row[j] for j, row in enumerate(square))
-        found = extremes([[(value << 88) // trace for value in row] for row in square], 88)
-        smallest, largest = (Ratio(value * trace, 1 << 88) for value in found)
-        self.alpha = (Ratio(2 * ONE**2) / (smallest + largest)).floor()  # the quickest fixed rate
-        # The distance from the best predictions, squared, is at most |gradient|²/λmin.
-        self.enough = (smallest * ONE).floor() >> (2 * TARGET_BITS)
+        self.scales = [isqrt((1 << (3 * bits)) // row[-1]) for row in covariances]  # 1 / spread
+        correlations = [
+            [(value * scale_i * scale_j) >> (2 * bits) for value, scale_j in zip(row, self.scales)]
+            for row, scale_i in zip(covariances, self.scales)
+        ]
+        hessian = symmetric(correlations)
 
-        condition = (largest / smallest).floor()
-        self.budget = max(WORK_BUDGET // (len(kept) + STEP_OVERHEAD) ** 2, FEWEST_STEPS_ALLOWED)
-        if STEPS_PER_CONDITION * (condition + 1) > self.budget:
-            slow = NotConverged(
-                f"the scaled condition number is about {condition}: use least_squares"
-            )
-            slow.condition_number = (largest / smallest).round()
-            raise slow
+        smallest, largest = extremes(hessian or [[1 << bits]], bits + bit_length(count))
+        check_work(count, Ratio(largest, smallest))
+        self.alpha = Ratio(2 << bits, smallest + largest)  # the quickest fixed rate [SCALE-6]
+        # Errors grow by the largest scale when they are taken back to the basis.
+        scale_bits = bit_length(max(self.scales, default=1 << bits)) - bits
+        wanted = self.gain + scale_bits + bit_length(count**2) + 2
+        steps = steps_to_gain(wanted, smallest, largest)
+        self.leap = Leap(hessian, bits, self.alpha, steps, accuracy=wanted + bit_length(count) + 2)
 
-    def path(self) -> Iterator[list[int]]:
-        point, alpha = [0] * len(self.kept), self.alpha
-        for _ in range(self.budget + 1):
-            yield point
-            extended = point + [-ONE]
-            slopes = [dot(row, extended) >> FRACTION_BITS for row in self.correlations]
-            if dot(slopes, slopes) <= self.enough:
-                return
-            point = [v - ((alpha * slope) >> FRACTION_BITS) for v, slope in zip(point, slopes)]
+    def gradient(self, residual: list[int]) -> list[int]:
+        """∂J/∂w on z-scores, from the residual of the normal equations."""
+        return [
+            ((((mean * residual[0]) >> self.bits) - value) * scale) >> self.bits
+            for value, mean, scale in zip(residual[1:], self.means, self.scales)
+        ]
 
-    def in_own_units(self, point: list[int]) -> Vector:
-        data = self.data
-        w = [Ratio(0)] * data.n
-        for j, value in zip(self.kept, point):
-            if abs(value) > (ONE >> NEGLIGIBLE_BITS):
-                w[j] = Ratio(value, ONE) * self.scales[j] / self.scales[data.y]
-        means = from_ratios([data.mean(j) for j in range(data.n)])
-        b = data.mean(data.y) - from_ratios(w).dot(means)
-        if data.centered(data.y, data.y) > b * b * (data.m << (2 * NEGLIGIBLE_BITS)):
-            b = Ratio(0)
-        return from_ratios(w + [b])
+    def unscale(self, scaled_w: list[int], residual: list[int]) -> list[int]:
+        """The move on the basis, with the intercept first: b = ȳ − w·x̄. [SCALE-5]"""
+        w = [(value * scale) >> self.bits for value, scale in zip(scaled_w, self.scales)]
+        return [(residual[0] << self.bits) // self.rows - (dot(w, self.means) >> self.bits)] + w
+
+    def finish(self) -> tuple[Vector, int]:
+        """θ at the minimum, and the steps after which it rounded as it does now."""
+
+        def correct(residual: list[int]) -> list[int]:
+            return self.unscale(self.leap.end(self.gradient(residual)), residual)
+
+        data = self.basis.data
+        position = Refinement(self.basis, data.y)
+        leaps = position.rounds(correct, self.bits, self.gain)
+        steps, last = 0, [0.0] * data.n + [data.mean(data.y).round()]
+        while not position.is_settled():
+            count = next(leaps)
+            rounded = position.theta().round()
+            if rounded != last:
+                steps, last = count * self.leap.steps, rounded
+        return position.theta(), steps
+
+
+def steps_to_gain(bits: int, smallest: int, largest: int) -> int:
+    """The steps that divide the distance by 2^bits, as each divides it by (κ + 1)/(κ − 1)."""
+    least_gain = BITS_PER_CONDITION * Ratio(smallest, largest)
+    # Near κ = 1 a step gains far more. The eigenvalues' own errors are well under the guard.
+    divisor = (largest + smallest) // (largest - smallest + (1 << GUARD_BITS))
+    gain = max(least_gain, Ratio(bit_length(divisor) - 1))
+    return (Ratio(bits) / gain).floor() + 1
+
+
+def check_work(features: int, condition: Ratio) -> None:
+    """There are about log₂κ squarings of n³ products, and past 100 bits each product slows."""
+    squarings = condition.exponent()
+    work = features**3 * squarings * (100 + squarings) ** 2
+    if work > MAX_WORK and condition > Ratio(EASY_CONDITION):
+        error = NotConverged(
+            f"descent on {features} features with a scaled condition number of"
+            f" {condition.round():.3g} would take too long: use least_squares"
+        )
+        error.condition_number = condition.round()
+        raise error

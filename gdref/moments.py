@@ -1,18 +1,19 @@
 """A data set summed up, from a stream if need be. [ROUND-2]"""
 
-from ._columns import Column, as_data
+from ._columns import Column
 from ._gram import Gram
 from ._inputs import refusal
 from ._portable import FULL_PYTHON, TYPE_CHECKING
-from ._tables import BATCH, as_row, batches
-from ._totals import NO_ROWS, Totals, totals_of
-from ._types import Any, Number, Numbers, Optional, Rows, Sequence, Union
+from ._tables import as_row, batches
+from ._totals import NO_ROWS, Totals
+from ._types import Any, Numbers, Optional, Rows, Sequence, Union
 from .errors import InvalidInput
 
 if TYPE_CHECKING or FULL_PYTHON:
+    from ._batches import BatchingTally as Tally, totals_of
     from ._stored import state_of, totals_in
-
-SURELY_FINITE = 1e308
+else:
+    from ._totals import Tally
 
 
 class Moments:
@@ -27,82 +28,68 @@ class Moments:
     """
 
     def __init__(self, xs: Optional[Rows] = None, ys: Optional[Rows] = None) -> None:
-        self._summed = NO_ROWS
-        self._waiting: list[list[Any]] = []  # rows for the next batch, which is far quicker
+        self._tally = Tally(NO_ROWS)
         if xs is None and ys is None:
             return
         for rows, targets in zip(batches(xs, "xs"), batches(ys, "ys")):
             if not rows and not targets:
                 break
-            self._include(rows, targets)
+            self._tally.add_rows(rows, targets)
 
     @property
     def rows(self) -> int:
-        return self._totals().m
+        return self._tally.totals().m
 
     @property
     def features(self) -> int:
         """0 until the first row comes."""
-        return self._summed.n
+        return self._tally.totals().n
 
-    def add(self, x: Numbers, y: Number) -> None:
+    def add(self, x: Numbers, y: Numbers) -> None:
         """Add one row. If it is refused, the sums stay as they were."""
-        row = as_row(x)
-        if self._may_wait(row + [y]):
-            self._waiting.append(row + [y])
-        else:
-            self._totals()
-            self._include([row], [y])
+        self._tally.add_row(as_row(x), y)
 
     def __repr__(self) -> str:
         return f"<Moments: rows={self.rows}, features={self.features}>"
 
     def __add__(self, other: "Moments") -> "Moments":
-        return Moments._holding(self._totals() + other._totals())
+        if not isinstance(other, Moments):
+            raise refusal("what is added to Moments", "Moments", other)
+        return holding(self._tally.totals() + other._tally.totals())
+
+    def __radd__(self, other: Any) -> "Moments":
+        """`sum` starts from the int 0."""
+        if not isinstance(other, int) or other != 0:
+            raise refusal("what is added to Moments", "Moments", other)
+        return self + Moments()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Moments):
             return False
-        mine, its = self._totals(), other._totals()
-        if (mine.m, mine.n) != (its.m, its.n):
+        mine, its = self._tally.totals(), other._tally.totals()
+        if mine.n != its.n:
             return False
         return mine.widened(its.bottoms).sums == its.widened(mine.bottoms).sums
 
     def __getstate__(self) -> dict[str, Any]:
-        return state_of(self._totals())
+        return state_of(self._tally.totals())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Moments.__init__(self)
-        self._summed = totals_in(state)
-
-    @staticmethod
-    def _holding(totals: Totals) -> "Moments":
-        moments = Moments()
-        moments._summed = totals
-        return moments
-
-    def _may_wait(self, values: list[Any]) -> bool:
-        """Only a row that cannot be refused may wait."""
-        if len(values) != self.features + 1 or not self.features or len(self._waiting) >= BATCH:
-            return False
-        return all(isinstance(v, (float, int)) and abs(v) < SURELY_FINITE for v in values)
-
-    def _include(self, xs: Any, ys: Any) -> None:
-        self._summed += totals_of(as_data(xs, ys, self._summed.n, first_row=self._summed.m))
-
-    def _totals(self) -> Totals:
-        if self._waiting:
-            self._include([row[:-1] for row in self._waiting], [row[-1] for row in self._waiting])
-            self._waiting = []
-        return self._summed
+        self._tally = Tally(totals_in(state))
 
 
 Data = Union[Rows, Moments]
 
 
+def holding(totals: Totals) -> Moments:
+    moments = Moments()
+    moments._tally = Tally(totals)
+    return moments
+
+
 def moments_of(columns: Sequence[Column]) -> Moments:
     """The moments of columns that are exact already: the features, and then the target."""
-    return Moments._holding(totals_of(columns))
+    return holding(totals_of(columns))
 
 
 def gram_of(xs: Data, ys: Optional[Rows] = None) -> Gram:
@@ -113,4 +100,4 @@ def gram_of(xs: Data, ys: Optional[Rows] = None) -> Gram:
         raise refusal("ys", "left out", ys)
     if not xs.rows:
         raise InvalidInput("xs has no rows")
-    return Gram(xs._totals())
+    return Gram(xs._tally.totals())

@@ -1,7 +1,7 @@
 """The cost: J = c · Σ e², where e = f(x) − y is a row's error and a convention sets c."""
 
 from ._inputs import check_choice
-from ._types import Ints, Literal, Number, Numbers, Rows, Sequence, get_args
+from ._types import Ints, Iterable, Literal, Number, Numbers, Rows, get_args
 from ._whole import whole_problem
 from .exact import Ratio
 from .hypothesis import f
@@ -10,12 +10,12 @@ Convention = Literal["half_mse", "mse", "half_sse", "sse"]
 CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
 
 
-def errors(xs: Sequence[Ints], ys: Ints, w: Ints, b: int) -> list[int]:
+def errors(xs: Iterable[Ints], ys: Ints, w: Ints, b: int) -> list[int]:
     """The error of each row: its prediction minus its target."""
     return [f(x, w, b) - y for x, y in zip(xs, ys)]
 
 
-def J(xs: Sequence[Ints], ys: Ints, w: Ints, b: int, c: Ratio) -> Ratio:
+def J(xs: Iterable[Ints], ys: Ints, w: Ints, b: int, c: Ratio) -> Ratio:
     """The cost, a convex function of w and b. A `Ratio` is an exact fraction. [COST-1] [COST-3]"""
     return c * sum(e * e for e in errors(xs, ys, w, b))
 
@@ -36,5 +36,5 @@ def cost(
     222.5
     """
     whole = whole_problem(xs, ys, w, b)
-    c = factor(convention, len(whole.xs))
+    c = factor(convention, whole.m)
     return (J(whole.xs, whole.ys, whole.w, whole.b, c) * whole.y_unit * whole.y_unit).round()

@@ -8,6 +8,7 @@ from ._slopes import slopes_of
 from ._types import Callable, Optional, Theta
 from .exact import Ratio, from_floats
 from .mse import Convention, factor
+from .records import Update
 
 
 def cost_at(data: Gram, theta: Theta, convention: Convention = "half_mse") -> float:
@@ -17,9 +18,11 @@ def cost_at(data: Gram, theta: Theta, convention: Convention = "half_mse") -> fl
     return (factor(convention, data.m) * data.squared_errors(from_floats(theta))).round()
 
 
-def derivative_of(data: Gram, convention: Convention) -> Callable[[Theta, int], float]:
+def derivative_of(
+    data: Gram, convention: Convention, update: Update
+) -> Callable[[Theta, int], float]:
     """The function from θ and j to ∂J/∂θⱼ, which is entry j of 2c · (XᵀX·θ − Xᵀy)."""
-    return slopes_of(data, factor(convention, data.m) * 2)
+    return slopes_of(data, factor(convention, data.m) * 2, is_shared=update == "simultaneous")
 
 
 def r_squared_at(data: Gram, theta: Theta, intercept: bool = True) -> Optional[float]:

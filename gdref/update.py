@@ -60,7 +60,8 @@ def sequential_step(
     """
     data = gram_of(xs, ys)
     old = as_theta(w, b, data.n)
-    new = sequential(old, derivative_of(data, convention), as_positive(alpha, "alpha"))
+    derivative = derivative_of(data, convention, "sequential")
+    new = sequential(old, derivative, as_positive(alpha, "alpha"))
     if not all(map(isfinite, new)):
         raise refusal("the step", "in the float range", INF)
     return new[:-1], new[-1]

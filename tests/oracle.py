@@ -1,6 +1,7 @@
 """The textbook formulas in Fractions. Nothing here comes from gdref."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 
 
@@ -54,13 +55,25 @@ def solve(columns, target):
     return [row[-1] for row in rows]
 
 
+def rounded_squares(values):
+    """N: the sum of squares of the values that may have been rounded."""
+
+    def is_exact(value):
+        if isinstance(value, (int, Fraction)):
+            return True
+        is_written_out = isinstance(value, Decimal) and value.as_tuple().exponent <= 0
+        return value == int(value) and (abs(value) < 2**52 or is_written_out)
+
+    return sum(Fraction(value) ** 2 for value in values if not is_exact(value))
+
+
 def least_squares(xs, ys, intercept=True):
     """The exact [w..., b], and the dependent columns."""
     kept = {len(xs[0]): ([Fraction(1)] * len(xs), 0)} if intercept else {}
     dependent = []
     for j, given in enumerate(zip(*xs)):
         column = list(map(Fraction, given))
-        noise = sum(Fraction(x) ** 2 for x in given if not isinstance(x, (int, Fraction)))
+        noise = rounded_squares(given)
         basis = [values for values, _ in kept.values()]
         c = solve(basis, column)
         rss = sum((x - sum(a * v[i] for a, v in zip(c, basis))) ** 2 for i, x in enumerate(column))

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import gdref
+from gdref._foreign import float16, float32
 
 from . import oracle
 from .oracle import rounded
@@ -86,6 +87,16 @@ def test_more_columns_than_one_pack_holds():
         ([[1.7e12 + i for i in range(20)]], []),
         ([[1_700_000_000 * 10**9 + i for i in range(20)]], []),
         ([A, [x * 1e-300 for x in B]], []),
+        ([[1.7e15 + i for i in range(20)]], []),
+        ([[2.0**52 - 1 - i for i in range(20)]], []),
+        ([[-(2.0**52) + 1 + i for i in range(20)]], []),
+        ([[2.0**52 + i for i in range(20)]], [0]),
+        ([[2.0**52 - i % 2 for i in range(20)]], [0]),
+        ([[1.7e15 + i + 0.5 for i in range(20)]], [0]),
+        ([[(int, float)[i % 2](17 * 10**14 + i) for i in range(20)]], []),
+        ([[Decimal(17 * 10**17 + i) for i in range(20)]], []),
+        ([[Decimal(f"{17 * 10**14 + i}.00") for i in range(20)]], []),
+        ([[Decimal(f"{17 * 10**14 + i}e3") for i in range(20)]], [0]),
     ],
 )
 def test_dependent_columns(columns, dependent):
@@ -93,6 +104,19 @@ def test_dependent_columns(columns, dependent):
     line = assert_exact(list(zip(*columns)), YS[: len(columns[0])])
     assert line.dependent == dependent
     assert all(line.w[j] == 0 for j in dependent)
+
+    streamed = gdref.Moments()
+    for x, y in zip(zip(*columns), YS):
+        streamed += gdref.Moments([x], [y])
+    assert solved(streamed) == line
+
+
+@pytest.mark.parametrize("share, dependent", [(0.99, [0]), (1.01, [])])
+@pytest.mark.parametrize("kind, tau", [(Decimal, 2**-47), (float32, 2**-21), (float16, 2**-8)])
+def test_a_column_is_constant_when_it_varies_by_less_than_tau(kind, tau, share, dependent):
+    """[LSQ-2]"""
+    xs = [kind(Decimal("1.5") * (1 + sign * Decimal(share * tau))) for sign in (1, -1)]
+    assert solved(xs, [1, 2]).dependent == dependent
 
 
 @pytest.mark.parametrize("solve", [gdref.least_squares, gdref.fit])
@@ -144,13 +168,14 @@ def test_nist_to_14_digits(data, name):
     assert line.r_squared == pytest.approx(float(entry["certified"]["r_squared"]), rel=1e-12)
 
 
-def test_filip_is_not_dependent_and_is_beyond_descent(data):
+def test_filip_in_floats_is_not_dependent(data):
     xs, ys, _ = nist(data, "Filip", float)
     assert gdref.least_squares(xs, ys).dependent == []
-    with pytest.raises(gdref.NotConverged, match="condition number.*least_squares"):
-        gdref.fit(xs, ys)
 
 
-def test_descent_reaches_longley(data):
-    xs, ys, _ = nist(data, "Longley")
-    assert gdref.fit(xs, ys).w == pytest.approx(gdref.least_squares(xs, ys).w, rel=1e-14, abs=0)
+@pytest.mark.parametrize("number", [Fraction, float])
+@pytest.mark.parametrize("name", NIST.split())
+def test_descent_has_the_closed_form_s_bits_on_nist(data, name, number):
+    xs, ys, _ = nist(data, name, number)
+    line, best = gdref.fit(xs, ys), gdref.least_squares(xs, ys)
+    assert repr((line.w, line.b)) == repr((best.w, best.b))

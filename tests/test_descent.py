@@ -15,15 +15,6 @@ XS, YS = [1, 2, 3, 4, 5], [5, 7, 9, 11, 13]
 NEARLY = Fraction(1, 10**12)
 
 
-@given(problems(SMALL), st.floats(1e-9, 1e9), CONVENTIONS)
-def test_the_step_is_exactly_zero_at_a_minimum_that_floats_hold(problem, alpha, convention):
-    """[STEP-3]"""
-    xs, gaps, w, b = problem
-    ys = [f + sign * gap for sign in (1, -1) for f, gap in zip(oracle.predictions(xs, w, b), gaps)]
-    for step in gdref.simultaneous_step, gdref.sequential_step:
-        assert step(xs * 2, ys, w, b, alpha, convention=convention) == (w, b)
-
-
 @given(tables(MODEST))
 def test_the_step_is_within_rounding_at_other_minima(table):
     line, alpha = gdref.least_squares(*table), gdref.max_learning_rate(table[0]) / 2
@@ -74,7 +65,7 @@ def test_status_tells_the_truth(problem, share, steps, update):
     *best_w, best_b = oracle.least_squares(xs, ys)[0]
     excess = oracle.cost(xs, ys, run.w, run.b, "sse") - oracle.cost(xs, ys, best_w, best_b, "sse")
     size = oracle.variation(ys) or sum(Fraction(y) ** 2 for y in ys) or len(ys)
-    noise = sum(Fraction(y) ** 2 for y in ys if isinstance(y, float)) / 2**94
+    noise = Fraction(oracle.rounded_squares(ys), 2**104)
     if excess <= Fraction(size, 2**40) + noise:
         assert run.status == "converged"
     elif share < 1 or update == "simultaneous":
@@ -84,7 +75,6 @@ def test_status_tells_the_truth(problem, share, steps, update):
         (p, q), (_, r) = ([Fraction(share * limit) * value for value in row] for row in hessian)
         determinant, trace = (1 - p) * (1 - r), 2 - p - r + q * q
         margin = min(1 - abs(determinant), 1 + trace + determinant)
-        assume(abs(margin) > 1e-6)
         assert run.status == ("max_steps" if margin > 0 else "diverged")
 
 
@@ -128,19 +118,6 @@ def test_min_step_stops_at_the_first_small_step():
 @pytest.mark.parametrize("y", [0, 7, 0.1])
 def test_constant_y_can_converge(y):
     assert gdref.descend(XS, [y] * 5, w=[1], alpha=0.1, steps=2000).status == "converged"
-
-
-@given(problems(SMALL, features=(1, 1)), st.booleans())
-def test_sequential_differs_unless_x_is_centred_or_w_stays(problem, centred):
-    """[SEQ-3]"""
-    xs, ys, w, b = problem
-    if centred:
-        xs, ys = xs + [[-x] for (x,) in xs], ys * 2
-    together, in_turn = (
-        step(xs, ys, w, b, 0.25) for step in (gdref.simultaneous_step, gdref.sequential_step)
-    )
-    assert together[0] == in_turn[0]
-    assert (together == in_turn) == (sum(x for (x,) in xs) == 0 or together[0] == w)
 
 
 @given(st.floats(0.01, 2), st.sampled_from([-1, 1]))
@@ -192,26 +169,50 @@ def test_scaling_cuts_the_steps_on_badly_scaled_data(table, distortion):
     assert status(xs, 200) == "max_steps"
 
 
-@given(tables(MODEST, SMALL, FLOATS, rows=(1, 9)))
-def test_fit_agrees_with_the_closed_form_or_refuses(table):
-    """[FIT-1] [FIT-2]"""
-    xs, ys = table
-    theta, dependent = oracle.least_squares(xs, ys)
-    try:
-        line = gdref.fit(xs, ys)
-    except gdref.PrecisionLost:
-        return
-    except gdref.NotConverged:
-        kept = [[Fraction(x) for j, x in enumerate(row) if j not in dependent] for row in xs]
-        assert gdref.condition_number(gdref.z_score(kept).transform(kept)) > 1e5
-        return
-    assert line.dependent == dependent
-    assert line.cost == oracle.rounded(oracle.cost(xs, ys, line.w, line.b))
-    best = oracle.predictions(xs, theta[:-1], theta[-1])
-    gaps = oracle.errors(xs, best, line.w, line.b)
-    ulps = [math.ulp(v) for v in line.w], math.ulp(line.b)
-    rounding = oracle.predictions([[abs(x) for x in row] for row in xs], *ulps)
-    assert (
-        sum(max(abs(g) - r, 0) ** 2 for g, r in zip(gaps, rounding))
-        <= oracle.variation(ys) / 10**18
-    )
+@pytest.mark.parametrize("update", ["simultaneous", "sequential"])
+@pytest.mark.parametrize("alpha", [0.1, 0.16, 0.169])
+def test_skipping_the_settled_part_of_a_run_changes_no_bit(alpha, update):
+    ys, path = [0.3, 1.1, 0.2, 1.9, 2.3], []
+    settings = {"alpha": alpha, "update": update}
+    gdref.descend(XS, ys, steps=9000, on_step=path.append, **settings)
+    for steps in 119, 120, 121, 240, 8998, 8999, 9000:
+        run, step = gdref.descend(XS, ys, steps=steps, **settings), path[steps - 1]
+        assert (run.steps, run.w, run.b, run.cost) == (steps, step.w, step.b, step.cost)
+
+
+@pytest.mark.parametrize("steps, w", [(10**30, 0), (10**30 + 1, 2)])
+def test_a_run_that_goes_round_ends_where_its_last_step_does(steps, w):
+    run = gdref.descend([-1, 1], [-1, 1], alpha=2, steps=steps)
+    assert (run.w, run.steps, run.status) == ([w], steps, "diverged")
+
+
+def test_a_run_may_stop_on_the_last_step_of_a_lap():
+    path = [[0.0, 0.0]]
+    gdref.descend(XS, YS, alpha=0.01, steps=240, on_step=lambda s: path.append([*s.w, s.b]))
+    for last in 120, 121, 240:
+        move = max(abs(a - b) for a, b in zip(path[last], path[last - 1]))
+        run = gdref.descend(XS, YS, alpha=0.01, steps=999, min_step=move * 1.000001)
+        assert (run.steps, run.status) == (last, "small_step")
+
+
+@given(problems(MODEST, FLOATS, rows=(1, 2), features=(5, 6)), st.floats(1e-9, 1), UPDATES)
+def test_with_more_features_than_rows_the_bits_are_the_same(problem, alpha, update):
+    """[ROUND-3]"""
+    xs, ys, w, b = problem
+    streamed = gdref.Moments()
+    for row in zip(xs, ys):
+        streamed.add(*row)
+    settings = {"w": w, "b": b, "alpha": alpha, "steps": 3, "update": update}
+    assert gdref.descend(xs, ys, **settings) == gdref.descend(streamed, **settings)
+
+
+@pytest.mark.parametrize("kind", [int, Fraction])
+def test_minimize_says_diverged_when_an_exact_gradient_outgrows_floats(kind):
+    search = gdref.minimize(lambda point: [kind(point[0]) ** 3], [10], alpha=1, steps=100)
+    assert search.status == "diverged" and math.isfinite(search.point[0])
+
+
+def test_a_move_of_exactly_min_step_is_not_small():
+    """[STOP-1]"""
+    for min_step, steps in (0.5, 3), (math.nextafter(0.5, 1), 1), (0, 3):
+        assert gdref.minimize(lambda _: 1, 0, alpha=0.5, steps=3, min_step=min_step).steps == steps

@@ -4,8 +4,11 @@ import copy
 import math
 import pickle
 from array import array
+from collections import UserDict
+from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from types import MappingProxyType
 
 import pytest
 
@@ -64,7 +67,12 @@ def test_bad_xs_are_refused_by_place(call):
         ([[], [], []], "length of xs row 0"),
         (None, "xs must be a sequence"),
         ("123", "xs must be a sequence"),
-        ({1, 2, 3}, "xs must be a sequence"),
+        ({1, 2, 3}, "xs must be a sequence.*A set has no order"),
+        (frozenset({1, 2, 3}), "xs must be a sequence.*A set has no order"),
+        (dict(enumerate(XS)), "xs must be a sequence.*Pass its values"),
+        (MappingProxyType(dict(enumerate(XS))), "xs must be a sequence.*Pass its values"),
+        (UserDict(enumerate(XS)), "xs must be a sequence.*Pass its values"),
+        ([UserDict(enumerate(row)) for row in XS], "xs row 0 must be.*Pass its values"),
     ]:
         with pytest.raises(gdref.InvalidInput, match=message):
             call(xs, YS)
@@ -104,10 +112,16 @@ def test_any_iterable_serves_and_none_is_changed(call):
         ({"steps": 1.5}, "steps must be a whole number"),
         ({"min_step": -1}, "min_step must be above 0"),
         ({"w": [1]}, "length of w must be 2, not 1"),
-        ({"w": 1}, "w must be a sequence"),
+        ({"w": 1}, "length of w must be 2, not 1"),
         ({"w": [1, "2"]}, r"w\[1\] must be a finite number, not '2'"),
         ({"b": None}, "b must be a finite number"),
         ({"convention": "rmse"}, "convention must be half_mse or mse or half_sse or sse"),
+        ({"w": {1, 2}}, "w must be a list of 2 numbers.*A set has no order"),
+        ({"steps": -(10**5000)}, "steps must be a whole number"),
+        ({"min_step": [0.1, 0.2]}, "min_step must be a finite number"),
+        ({"on_step": []}, "on_step must be a function"),
+        ({"on_step": 5}, "on_step must be a function"),
+        ({"convention": ["mse"]}, "convention must be"),
         ({"update": "batch"}, "update must be simultaneous or sequential"),
     ],
 )
@@ -125,6 +139,17 @@ def test_bad_settings(settings, message):
         (lambda: gdref.Moments(XS, YS) + gdref.Moments(YS, YS), "features must be 2, not 1"),
         (lambda: gdref.fit([[1.5] * 2001], [1]), "features must be at most 2000"),
         (lambda: gdref.fit([1.0] * 1500 + [None], [1] * 1501), "xs row 1500 "),
+        (lambda: gdref.Moments() + 1, "added to Moments must be Moments, not 1"),
+        (lambda: 1 + gdref.Moments(), "added to Moments must be Moments, not 1"),
+        (lambda: gdref.Moments().add([1.5] * 2001, 1), "features must be at most 2000"),
+        (lambda: gdref.least_squares(XS, YS, intercept="no"), "intercept must be True or False"),
+        (lambda: gdref.fit([date(2020, 1, 1)], [1]), "xs row 0 must be.*Divide times by a unit"),
+        (lambda: gdref.fit([1], [timedelta(1)]), "ys row 0 must be.*Divide times by a unit"),
+        (lambda: gdref.fit(XS, XS), "length of ys row 0 must be 1, not 2"),
+        (lambda: gdref.predict([1650, 3], [1, 2], 0), "xs must be a list of rows"),
+        (lambda: gdref.predict([1650, 3, 5], [1, 2], 0), "length of w must be 1, not 2"),
+        (lambda: gdref.minimize([1], [0], alpha=1, steps=1), "gradient must be a function"),
+        (lambda: gdref.minimize(list, [0], alpha=1, steps=1, on_step=[]), "on_step must be a"),
         (lambda: gdref.z_score([1], ddof=1), "ddof must be below the number of rows"),
         (
             lambda: gdref.z_score([Fraction(1, 2**9999 + k) for k in range(99)]),
@@ -153,3 +178,40 @@ def test_results_are_immutable():
     for result, name in (gdref.fit(XS, YS), "b"), (gdref.z_score(XS), "centers"):
         with pytest.raises(AttributeError):
             setattr(result, name, 0)
+
+
+@pytest.mark.parametrize("kind", [float, int, Decimal, Fraction])
+def test_a_bad_value_is_found_in_a_column_of_its_own_type(kind):
+    for value in BAD + HUGE:
+        if type(value) is kind:
+            with pytest.raises(gdref.InvalidInput, match="xs row 1 (must be a finite|is past)"):
+                gdref.min_max([kind(1), value])
+
+
+def test_the_size_limit_from_both_sides():
+    largest = (1 << 32768) - 1
+    for value in largest, Fraction(largest), Fraction(1, largest):
+        assert gdref.Moments([value], [1]).rows == 1
+    for value in largest + 1, Fraction(-largest - 1), Fraction(1, largest + 1):
+        with pytest.raises(gdref.InvalidInput, match="size limit"):
+            gdref.Moments([value], [1])
+
+
+@pytest.mark.parametrize("call", WITH_YS.values(), ids=WITH_YS)
+def test_ys_may_be_a_column_and_a_dict_s_views_have_an_order(call):
+    assert call(XS, [[y] for y in YS]) == call(XS, YS)
+    table = dict(zip(map(tuple, XS), YS))
+    assert call(table.keys(), table.values()) == call(XS, YS)
+
+
+def test_a_number_serves_as_w_for_one_feature():
+    assert gdref.predict([1, 2], 2, 3) == [5, 7]
+    assert gdref.min_max([0, 4]).unscale(2, 3) == ([0.5], 3)
+    for step in gdref.simultaneous_step, gdref.sequential_step:
+        assert step(YS, YS, 2, 3, 0.1) == step(YS, YS, [2], 3, 0.1)
+    assert gdref.descend(YS, YS, w=2, alpha=1, steps=0).w == [2]
+
+
+def test_an_array_of_32_bit_floats_keeps_its_allowance():
+    rows = [array("f", [c, c * 1.8 + 32]) for c in (3.1, 7.7, 12.4, 15.9)]
+    assert gdref.least_squares(rows, [1, 2, 3, 4]).dependent == [1]

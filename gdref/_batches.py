@@ -1,0 +1,101 @@
+"""Sum rows up a batch at a time, which is far quicker than one by one where memory is plenty.
+
+Boards never load this module.
+"""
+
+from _thread import RLock
+from itertools import compress
+from math import frexp, hypot, isfinite
+
+from ._columns import Column, as_data
+from ._noise import bits_of, noise_of, noise_of_bits
+from ._packing import products
+from ._tables import BATCH
+from ._totals import Tally, Totals, check_width
+from ._types import Any, Sequence
+from .exact import dot
+
+SURELY_FINITE = 1e308
+
+
+class BatchingTally(Tally):
+    """Threads may share one."""
+
+    def __init__(self, totals: Totals) -> None:
+        super().__init__(totals)
+        self.waiting: list[list[Any]] = []  # rows, each with its target at the end
+        self.lock = RLock()
+
+    def add_row(self, x: list[Any], y: Any) -> None:
+        row = x + [y]
+        with self.lock:
+            if len(x) == self.summed.n > 0 and cannot_be_refused(row):
+                self.waiting.append(row)
+                if len(self.waiting) >= BATCH:
+                    self.totals()
+            else:
+                self.totals()
+                super().add_row(x, y)
+
+    def add_rows(self, xs: Sequence[Any], ys: Sequence[Any]) -> None:
+        self.summed += totals_of(as_data(xs, ys, self.summed.n, first_row=self.summed.m))
+
+    def totals(self) -> Totals:
+        with self.lock:
+            if self.waiting:
+                self.add_rows([row[:-1] for row in self.waiting], [row[-1] for row in self.waiting])
+                self.waiting = []
+            return self.summed
+
+
+def cannot_be_refused(row: list[Any]) -> bool:
+    """Only such a row may wait, as an error must come from the call that caused it."""
+    for value in row:
+        if not isinstance(value, (float, int)) or not abs(value) < SURELY_FINITE:
+            return False
+    return True
+
+
+def totals_of(columns: Sequence[Column]) -> Totals:
+    """The totals of some rows, given as the feature columns and then the target column."""
+    m, n = len(columns[0]), len(columns) - 1
+    check_width(n)
+    tops = [column.tops for column in columns]
+    sums, (*x_sums, y_sum) = products(tops, list(map(square_bits, columns)))
+    noise = [column_noise(columns[j], sums[j][j], is_target=j == n) for j in range(n + 1)]
+    bottoms = [column.bottom for column in columns]
+
+    # The column of ones goes before y. Its products are plain sums.
+    sums[n].insert(n, y_sum)
+    sums.insert(n, [*x_sums, m])
+    noise.insert(n, 0)
+    bottoms.insert(n, 1)
+    totals = Totals(m, bottoms, sums, noise)
+    if 2 * m < n:  # a step by rows takes 2mn products, and one by moments n²
+        totals.columns = [*tops[:n], [1] * m, tops[n]]
+    return totals
+
+
+def square_bits(column: Column) -> int:
+    """Enough bits for Σ top². Floats tell that five times as quickly as their long ints."""
+    if column.kinds == {float} and isfinite(length := hypot(*column.values)):
+        return 2 * (frexp(length)[1] + column.bottom.bit_length())
+    return (max(map(abs, column.tops)) ** 2 * len(column)).bit_length()
+
+
+def column_noise(column: Column, squares: int, is_target: bool) -> int:
+    """Σ noise · top² over the entries, given Σ top²."""
+    tops, bottom, values = column.tops, column.bottom, column.values
+    widths = set(map(bits_of, column.kinds)) - {0}
+    if not widths:
+        return 0
+    if len(column.kinds) == 1:
+        # All have the same noise, but for the whole numbers, if they are small enough.
+        [bits] = widths
+        if column.kinds == {float}:
+            whole = list(compress(tops, map(float.is_integer, values)))
+        else:
+            whole = [top for top in tops if top % bottom == 0]
+        if not values or max(map(abs, whole), default=0) < bottom << (bits - 1):
+            return noise_of_bits(bits, is_target) * (squares - dot(whole, whole))
+    return sum(noise_of(v, top, bottom, is_target) * top * top for v, top in zip(values, tops))
