@@ -4,6 +4,7 @@ import random
 import statistics
 import sys
 import time
+from decimal import Decimal
 from fractions import Fraction
 from operator import mul
 
@@ -100,56 +101,77 @@ def descend(xs, ys, steps):
     return gdref.descend(xs, ys, alpha=ALPHA, steps=steps)
 
 
-def race(work, against, target, ours, theirs, *arguments):
-    """Print the best time of each, from turns taken alternately for a second or more."""
-    best, turns, deadline = {ours: 1e9, theirs: 1e9}, 0, time.perf_counter() + 1
-    while turns < 3 or time.perf_counter() < deadline:
+def race(work, against, ours, theirs, *arguments):
+    """Print the least processor time of each, from turns taken alternately for a second or more."""
+    best, turns, deadline = {ours: 1e9, theirs: 1e9}, 0, time.process_time() + 1
+    while turns < 3 or time.process_time() < deadline:
         for function in best:
-            start = time.perf_counter()
+            start = time.process_time()
             function(*arguments)
-            best[function] = min(best[function], time.perf_counter() - start)
+            best[function] = min(best[function], time.process_time() - start)
         turns += 1
     ratio = best[theirs] / best[ours]
     verdict = f"{ratio:.3g}× faster" if ratio >= 1 else f"{1 / ratio:.3g}× its time"
     times = f"{best[ours] * 1e3:,.1f} | {best[theirs] * 1e3:,.1f}"
-    print(f"| {work} | {against} | {times} | {verdict} | {target} |", flush=True)
+    print(f"| {work} | {against} | {times} | {verdict} |", flush=True)
 
 
-def main():
-    print(f"Python {sys.version.split()[0]}, NumPy {np.__version__}\n")
-    print("| work (rows × features, steps) | against | gdref, ms | other, ms | result | goal |")
-    print("|---|---|---|---|---|---|")
-    for m, n, steps, theirs, against, target in [
-        (100_000, 1, 10_000, numpy_loop, "NumPy loop", "10× faster"),
-        (100_000, 10, 10_000, numpy_loop, "NumPy loop", "4× faster"),
-        (10_000, 5, 10_000, numpy_loop, "NumPy loop", "2× faster"),
-        (47, 2, 1_500, numpy_loop, "NumPy loop", "as fast"),
-        (1_000, 1, 10_000, row_loop, "Python row loop", "100× faster"),
-        (1_000, 1, 10_000, one_feature_loop, "Python loop for one feature only", "100× faster"),
-        (100_000, 10, 10_000, numpy_on_moments, "NumPy on moments", ""),
-        (1_000, 100, 100, numpy_loop, "NumPy loop", ""),
+def race_descents():
+    for m, n, steps, theirs, against in [
+        (100_000, 1, 10_000, numpy_loop, "NumPy loop"),
+        (100_000, 10, 10_000, numpy_loop, "NumPy loop"),
+        (10_000, 5, 10_000, numpy_loop, "NumPy loop"),
+        (47, 2, 1_500, numpy_loop, "NumPy loop"),
+        (1_000, 100, 100, numpy_loop, "NumPy loop"),
+        (100_000, 10, 10_000, numpy_on_moments, "NumPy on moments"),
+        (1_000, 1, 10_000, row_loop, "Python row loop"),
+        (1_000, 1, 10_000, one_feature_loop, "Python loop for one feature only"),
+        (30, 600, 100, row_loop, "Python row loop"),
     ]:
-        race(
-            f"`descend` {m:,} × {n}, {steps:,}",
-            against,
-            target,
-            descend,
-            theirs,
-            *table(m, n),
-            steps,
-        )
+        race(f"`descend` {m:,} × {n}, {steps:,}", against, descend, theirs, *table(m, n), steps)
 
-    xs, ys = table(100_000, 1)
-    flat = [x for (x,) in xs]
-    for against, target, theirs, xs, ys in [  # noqa: B020
-        ("`statistics.linear_regression`", "3× its time", statistics.linear_regression, flat, ys),
-        ("the sums in `Fraction`", "30× faster", fraction_sums, *table(442, 10)),
-        ("`Moments` alone", "1.5× its time", gdref.Moments, *table(1_000, 100)),
-        ("`numpy.linalg.lstsq`", "", numpy_lstsq, *table(100_000, 10)),
+    def settling(steps):
+        return lambda xs, ys: gdref.descend(xs, ys, alpha=0.05, steps=steps)
+
+    work = "`descend` 47 × 2, 300,000, which settles"
+    race(work, "its first 3,000 steps", settling(300_000), settling(3_000), *table(47, 2))
+
+
+def race_closed_forms():
+    rows, targets = table(100_000, 1)
+    flat = [x for (x,) in rows]
+    for against, theirs, xs, ys in [
+        ("`statistics.linear_regression`", statistics.linear_regression, flat, targets),
+        ("the sums in `Fraction`", fraction_sums, *table(442, 10)),
+        ("`Moments` alone", gdref.Moments, *table(1_000, 100)),
+        ("`numpy.linalg.lstsq`", numpy_lstsq, *table(100_000, 10)),
     ]:
         shape = f"{len(xs):,} × {np.size(xs[0])}"
-        race(f"`least_squares` {shape}", against, target, gdref.least_squares, theirs, xs, ys)
+        race(f"`least_squares` {shape}", against, gdref.least_squares, theirs, xs, ys)
 
+
+def race_fits():
+    for n, gap in (2, 1), (2, 1e-12), (10, 1e-6), (50, 1), (50, 1e-6), (50, 1e-12):
+        xs, ys = table(200, n)
+        moments = gdref.Moments([[*row[:-1], row[0] + gap * row[-1]] for row in xs], ys)
+        work = f"`fit` from moments, {n} features, κ ≈ {4 / gap**2:.0e}".replace("e+00", "")
+        race(work, "`least_squares`", gdref.fit, gdref.least_squares, moments)
+
+
+def race_kinds_of_number():
+    xs, ys = table(10_000, 5)
+
+    def summing(kind):
+        data = [[kind(f"{x:.4f}") for x in row] for row in xs], [kind(f"{y:.4f}") for y in ys]
+        return lambda: gdref.Moments(*data)
+
+    for kind in Decimal, Fraction:
+        race(
+            f"`Moments` 10,000 × 5 of `{kind.__name__}`", "of floats", summing(kind), summing(float)
+        )
+
+
+def race_single_calls():
     xs, ys = table(20_000, 10)
     line = [0.1 * j + 0.3 for j in range(10)], 0.7
     for ours, theirs, against, data in [
@@ -159,8 +181,15 @@ def main():
         (gdref.cost, loop_cost, "float loop with `map`", (xs, ys)),
         (gdref.predict, loop_predict, "float loop with `map`", (xs,)),
     ]:
-        race(f"`{ours.__name__}` 20,000 × 10", against, "4× its time", ours, theirs, *data, *line)
+        race(f"`{ours.__name__}` 20,000 × 10", against, ours, theirs, *data, *line)
 
 
 if __name__ == "__main__":
-    main()
+    print(f"Python {sys.version.split()[0]}, NumPy {np.__version__}\n")
+    print("| work (rows × features, steps) | against | gdref, ms | other, ms | result |")
+    print("|---|---|---|---|---|")
+    race_descents()
+    race_closed_forms()
+    race_fits()
+    race_kinds_of_number()
+    race_single_calls()
