@@ -1,7 +1,11 @@
 import copy
 import pickle
 import random
+import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, strategies as st
@@ -102,3 +106,44 @@ def test_it_tells_its_rows_and_features():
         moments.add([rows, 0.5], 1)
         assert (moments.rows, moments.features) == (rows, 2)
     assert repr(moments) == "<Moments: rows=3, features=2>"
+
+
+def test_sum_needs_no_start():
+    assert sum([Moments([1], [2]), Moments([3], [4])]) == Moments([1, 3], [2, 4])
+
+
+def test_threads_lose_no_row():
+    shared, rows = (
+        Moments(),
+        [([i / 7, i % 5], Fraction(i) if i % 99 else 0.5) for i in range(3000)],
+    )
+    rows += [([i / 3, 1], i) for i in range(9000)]
+
+    def add_all(_):
+        for x, y in rows:
+            shared.add(x, y)
+        return shared.rows
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(3) as pool:
+            assert max(pool.map(add_all, range(3))) == 3 * len(rows)
+    finally:
+        sys.setswitchinterval(interval)
+    assert shared == Moments(*zip(*rows * 3))
+
+
+def test_one_tiny_value_widens_no_other_column():
+    def peak(first):
+        xs = [[Decimal(i * i * (j + 1) % 97) / 8 for j in range(150)] for i in range(1, 4)]
+        xs[0][0] = Decimal(first)
+        tracemalloc.start()
+        moments = pickle.loads(pickle.dumps(Moments(xs, [1, 2, 4])))
+        gdref.fit(moments)
+        gdref.descend(moments, alpha=1e-9, steps=1)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak("1e-999") < 1.5 * peak("0.1")

@@ -16,8 +16,9 @@ def test_arrays_give_the_same_plain_floats_as_lists(dtype):
     assert gdref.min_max(ys).transform(ys) == gdref.min_max(YS).transform(YS)
 
 
-def test_narrow_floats_are_dependent_within_their_own_rounding():
-    celsius = np.array([3.1, 7.7, 12.4, 15.9], "float32")
+@pytest.mark.parametrize("dtype", ["float32", "float16"])
+def test_narrow_floats_are_dependent_within_their_own_rounding(dtype):
+    celsius = np.array([3.1, 7.7, 12.4, 15.9], dtype)
     xs = np.column_stack([celsius, celsius * 1.8 + 32])
     assert gdref.least_squares(xs, YS).dependent == [1]
 
@@ -29,8 +30,66 @@ def test_ints_and_bools_carry_no_rounding():
 
 
 @pytest.mark.parametrize("dtype", ["float64", "float32"])
-def test_masked_values_and_columns_of_y_are_refused(dtype):
+def test_masked_values_are_refused_and_a_column_of_y_is_not(dtype):
     with pytest.raises(gdref.InvalidInput, match="ys row 1 "):
         gdref.fit(XS, np.ma.array(YS, dtype=dtype, mask=[0, 1, 0, 0]))
-    with pytest.raises(gdref.InvalidInput, match="ys row 0 "):
-        gdref.fit(XS, np.array(YS, dtype).reshape(-1, 1))
+    assert gdref.fit(XS, np.array(YS, dtype).reshape(-1, 1)) == gdref.fit(XS, YS)
+
+
+@pytest.mark.parametrize("dtype, bits", [("float32", 24), ("float16", 11)])
+def test_whole_numbers_are_exact_while_their_type_holds_halves(dtype, bits):
+    for first, dependent in (2 ** (bits - 1) - 5, []), (2 ** (bits - 1), [0]):
+        xs = (first + np.arange(5)).astype(dtype)
+        for given in xs, list(xs):
+            assert gdref.least_squares(given, range(5)).dependent == dependent
+
+
+@pytest.mark.parametrize("kind", ["datetime64", "timedelta64"])
+@pytest.mark.parametrize("unit", ["Y", "M", "D", "s", "us", "ns", "as"])
+def test_times_of_every_unit_are_refused_with_the_way_out(kind, unit):
+    times = np.arange(4).astype(f"{kind}[{unit}]")
+    records = np.rec.fromarrays([times, YS])
+    for xs in times, list(times), times.reshape(-1, 1), iter(times), records:
+        with pytest.raises(gdref.InvalidInput, match="xs row 0.*Divide times by a unit"):
+            gdref.fit(xs, YS)
+    with pytest.raises(gdref.InvalidInput, match="Divide times by a unit"):
+        gdref.Moments().add(1, times[1])
+
+
+@pytest.fixture(params=["pandas", "polars"])
+def frame(request):
+    library = pytest.importorskip(request.param, reason="see `tox -e numpy`")
+    return lambda *columns: library.DataFrame({str(j): c for j, c in enumerate(columns)})
+
+
+def test_a_frame_is_its_rows(frame):
+    xs, ys = frame(*map(list, zip(*XS))), frame(YS)
+    assert gdref.fit(xs, ys) == gdref.fit(xs, ys["0"]) == gdref.fit(XS, YS)
+    assert gdref.predict(xs, [1, 2], 3) == gdref.predict(XS, [1, 2], 3)
+    assert gdref.z_score(xs).transform(xs) == gdref.z_score(XS).transform(XS)
+    assert gdref.condition_number(xs) == gdref.condition_number(XS)
+
+
+def test_a_frame_s_labels_are_not_data():
+    frame = pytest.importorskip("pandas").DataFrame([[1, 5], [2, 7], [4, 11]])
+    assert gdref.fit(frame[[0]], frame[[1]]).w == [2]
+    assert gdref.fit(frame[[0, 0]], frame[1]).w == [2, 0]
+
+
+def test_each_column_of_a_frame_keeps_its_type(frame):
+    times = 17 * 10**17 + np.array([1, 2, 4, 9])
+    xs = frame(times, [0.5, 0.25, 0.75, 0.1])
+    assert gdref.predict(xs, [1, 0], -17 * 10**17) == [1, 2, 4, 9]
+
+    celsius = np.array([3.1, 7.7, 12.4, 15.9], "float32")
+    xs = frame(celsius, [0.5, 0.25, 0.75, 0.1], celsius * np.float32(1.8) + 32)
+    assert gdref.fit(xs[["0", "2"]], YS).dependent == [1]
+    assert gdref.fit(frame(celsius.astype("float64"), xs["2"]), YS).dependent == [1]
+
+
+def test_gaps_and_times_in_a_frame_are_refused(frame):
+    with pytest.raises(gdref.InvalidInput, match="xs row 2, column 1 must be a finite number"):
+        gdref.fit(frame(YS, [1.0, 2.0, None, 3.0]), YS)
+    for kind in "datetime64[ns]", "timedelta64[ns]":
+        with pytest.raises(gdref.InvalidInput, match="column 1 .*Divide times by a unit"):
+            gdref.fit(frame(YS, np.arange(4).astype(kind)), YS)
