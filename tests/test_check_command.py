@@ -12,6 +12,7 @@ import pytest
 from gdref.conformance.adapter_host import answer, flattened
 
 from .subjects.routine import Routine
+from .subjects.variants import ONE_FEATURE_MSE
 from .support import ADAPTERS, gdref_command, run
 
 RIGHT = (ADAPTERS / "adapter.py").read_text()
@@ -34,11 +35,11 @@ def test_a_chatty_adapter_passes_and_no_file_is_left(tmp_path):
     chatty = RIGHT.replace("    m = len(xs)", "    m = len(xs)\n    print('gdref: 1', end='')")
     result = check(tmp_path, chatty, "--json")
     report = json.loads(result.stdout)
-    assert (result.returncode, report["passed"], report["failed"], report["skipped"]) == (
-        0,
-        8,
-        0,
-        10,
+    counts = report["passed"], report["failed"], report["skipped"]
+    assert (result.returncode, counts, report["observations"]) == (0, (8, 0, 10), [])
+    assert (report["declarations"]["convention"], list(report["computes"])) == (
+        "half_mse",
+        ["dw", "db"],
     )
     assert os.listdir(tmp_path) == ["subject.py"]
 
@@ -55,6 +56,36 @@ def test_the_finding_comes_first_and_its_command_repeats_it(tmp_path):
     again = shlex.split(result.stdout.split("Run it again: ")[1].splitlines()[0])
     repeated = gdref_command(*again[1:], cwd=tmp_path)
     assert repeated.stdout.split("Run it again")[0] == result.stdout.split("Run it again")[0]
+
+
+def test_the_commonest_first_run_gets_one_finding_and_one_command_that_passes(tmp_path):
+    lines = check(tmp_path, ONE_FEATURE_MSE).stdout.splitlines()
+    assert [line for line in lines if line.startswith(("MISTAKE", "FAILURE"))] == [
+        "MISTAKE other-convention: it follows mse, not half_mse."
+    ]
+    assert sum("waiting for" in line for line in lines) == 1
+    [command] = (line.strip() for line in lines if "gdref check" in line)
+    assert command == "gdref check subject.py --convention mse --max-features 1"
+    passed = gdref_command(*command.split()[1:], cwd=tmp_path)
+    assert passed.returncode == 0
+    assert "Declared: --convention mse --precision float64 --max-features 1" in passed.stdout
+
+
+@pytest.mark.parametrize(
+    "encoding, formulas",
+    [
+        ("utf-8", ["dw = Σ (w·y + b − y)·x / m", "dw = Σ (w·x + b − y)·x / m"]),
+        ("ascii", ["dw = sum (w*y + b - y)*x / m", "dw = sum (w*x + b - y)*x / m"]),
+    ],
+)
+def test_the_report_shows_the_formula(tmp_path, encoding, formulas):
+    source = RIGHT.replace(
+        "e * x[j] for e, x in zip(errors, xs)", "(w[0] * y + b - y) * x[j] for x, y in zip(xs, ys)"
+    )
+    (tmp_path / "subject.py").write_text(source)
+    result = gdref_command("check", "subject.py", cwd=tmp_path, env={"PYTHONIOENCODING": encoding})
+    lines = "  Your step uses   {}\n  It should use    {}\n  db is right.\n"
+    assert lines.format(*formulas) in result.stdout
 
 
 def test_a_sequential_pass_says_that_it_is_not_gradient_descent(tmp_path):

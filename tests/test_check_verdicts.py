@@ -2,29 +2,41 @@
 
 import os
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
-from gdref.conformance.adapter_host import answer, flattened
-from gdref.conformance.cases import Declaration
-from gdref.conformance.mistakes import ADVICE
-from gdref.conformance.subject import Subject, numbers_in
-from gdref.conformance.suite import check
+from gdref.conformance.plan import plan_from
+from gdref.conformance.subject import Subject, Target
+from gdref.conformance.verdict import judge
 
-from .subjects import routine
+from .subjects import routine, variants
 from .subjects.gallery import GALLERY
+from .subjects.harness import assert_passes, printing, verdict_on
 from .support import ADAPTERS, SUBJECTS, run, tool
 
 every_seed = pytest.mark.parametrize("seed", range(int(os.environ.get("GDREF_SEEDS", 1))))
+RIGHT = routine.Routine()
+
+
+def printed(form):
+    operations = "predict", "cost", "gradient", "descend", "least_squares", "z_score"
+    return {name: printing(getattr(RIGHT, name), form) for name in operations}
+
+
 SOUND = {name: (routine.InOrder(name), {}) for name in routine.ORDERS} | {
     "on-moments": (routine.OnMoments(), {}),
     "accumulating": (routine.Accumulating(), {}),
     "sequential": (routine.Sequential(), {"update": "sequential"}),
     "stopping": (routine.Stopping(), {"min_step": 1e-3}),
-    "six-digits": (routine.Routine(), {"digits": 6}),
+    "stopping-on-the-cost": (
+        None,
+        {"descend": variants.stopping(variants.on_cost_fall(1e-6)), "min_cost_change": 1e-6},
+    ),
+    "six-digits": (None, {**printed(".6g"), "digits": 6}),
+    "six-decimals": (None, {**printed(".6f"), "decimals": 6}),
     "zero-start": (GALLERY["ignores-the-start"][0], {"zero_start": True}),
     "two-features": (GALLERY["three-features"][0], {"max_features": 2}),
+    "three-or-more-features": (RIGHT, {"min_features": 3}),
     "split-conventions": (GALLERY["cost-is-mse"][0], {"cost_convention": "mse"}),
     "sample-deviation": (GALLERY["sample"][0], {"ddof": 1}),
 }
@@ -34,20 +46,9 @@ if os.environ.get("GDREF_PEERS"):
     SOUND |= PEERS
 
 
-def verdict_on(adapter, *operations, seed=0, shrink=False, **declared):
-    if operations:
-        adapter = SimpleNamespace(**{name: getattr(adapter, name) for name in operations})
-
-    def ask(case):
-        numbers = numbers_in(answer(adapter, case.request()), case)
-        return [float(f"{number:.{declared.get('digits', 17)}g}") for number in numbers]
-
-    return check(ask, Declaration(**declared), seed, shrink=shrink)
-
-
-def assert_passes(verdict):
-    assert [finding.failure.args for finding in verdict.findings] == []
-    assert verdict.count("passed") > 0
+def verdict_by_protocol(adapter=None, command=(), **settings):
+    with closing(Subject(Target(adapter, command, timeout=30))) as subject:
+        return judge(subject.ask, plan_from(settings))
 
 
 @every_seed
@@ -61,19 +62,10 @@ def test_sound_implementations_pass(name, seed):
 @pytest.mark.parametrize("real, precision", [("double", "float64"), ("float", "float32")])
 def test_the_documented_c_adapter_passes(tmp_path, real, precision, seed):
     program = tmp_path / "adapter"
-    built = run(
-        tool("cc"),
-        "-O2",
-        "-Wall",
-        "-Werror",
-        f"-DREAL={real}",
-        ADAPTERS / "adapter.c",
-        "-o",
-        program,
-    )
+    flags = "-O2", "-Wall", "-Werror", f"-DREAL={real}"
+    built = run(tool("cc"), *flags, ADAPTERS / "adapter.c", "-o", program)
     assert built.returncode == 0, built.stderr
-    with closing(Subject(None, [str(program)], 30)) as subject:
-        assert_passes(check(subject.ask, Declaration(precision=precision), seed))
+    assert_passes(verdict_by_protocol(command=[str(program)], precision=precision, seed=seed))
 
 
 @every_seed
@@ -82,11 +74,8 @@ def test_the_other_documented_adapters_pass(name, seed):
     path = str(ADAPTERS / name)
     if "numpy" in name:
         pytest.importorskip("numpy", reason="needs NumPy: see `tox -e numpy`")
-    subject = (
-        Subject(None, [tool("node"), path], 30) if name.endswith("js") else Subject(path, [], 30)
-    )
-    with closing(subject):
-        assert_passes(check(subject.ask, Declaration(), seed))
+    target = {"command": [tool("node"), path]} if name.endswith("js") else {"adapter": path}
+    assert_passes(verdict_by_protocol(**target, seed=seed))
 
 
 @pytest.mark.parametrize(
@@ -101,111 +90,38 @@ def test_the_other_documented_adapters_pass(name, seed):
 def test_gdref_is_the_first_subject(monkeypatch, convention, update):
     monkeypatch.setenv("SUBJECT_CONVENTION", convention)
     monkeypatch.setenv("SUBJECT_UPDATE", update)
-    with closing(Subject(str(SUBJECTS / "reference.py"), [], 30)) as subject:
-        verdict = check(subject.ask, Declaration(convention=convention, update=update))
+    adapter = str(SUBJECTS / "reference.py")
+    verdict = verdict_by_protocol(adapter, convention=convention, update=update)
     assert_passes(verdict)
     assert verdict.count("not checked") == (0 if update == "simultaneous" else 4)
     assert set(verdict.grades.values()) == {15}
 
 
-@pytest.mark.parametrize(
-    "adapter, flags",
-    [
-        (GALLERY["ignores-the-start"][0], ["--zero-start"]),
-        (routine.Stopping(), ["--min-step 0.001"]),
-        (GALLERY["float32-inside"][0], ["--precision float32"]),
-        (GALLERY["gradient-0.01%-off"][0], []),
-        (
-            lambda w, **given: GALLERY["w-then-b"][0].descend(
-                w=[0.0] * len(w), **{**given, "b": 0.0}
-            ),
-            ["--zero-start"],
-        ),
-        (
-            lambda **given: [f"{v:g}" for v in flattened(routine.Routine().descend(**given))],
-            ["--digits 6"],
-        ),
-        (lambda w, **given: routine.Routine().descend(w=w[:1], **given), ["--max-features 1"]),
-    ],
-)
-def test_a_forgotten_declaration_is_suggested(adapter, flags):
-    verdict = verdict_on(SimpleNamespace(descend=getattr(adapter, "descend", adapter)), shrink=True)
-    assert (verdict.diagnoses, verdict.findings[0].diagnosis.flags) == ([], flags)
+def test_the_most_features_that_can_be_required_are_checked():
+    verdict = verdict_on(RIGHT, min_features=20, only=["STEP-1", "RATE-4", "LSQ-1"])
+    assert (verdict.ok, verdict.count("passed")) == (True, 3)
 
 
-def test_the_gallery_covers_every_named_mistake():
-    assert {name for _, names, _ in GALLERY.values() for name in names} == set(ADVICE)
-
-
-@pytest.mark.parametrize("name", GALLERY)
-def test_each_root_cause_is_one_finding_with_its_own_diagnosis(name):
-    adapter, diagnoses, shown_by = GALLERY[name]
-    offered = ["cost", "gradient", "descend"] if shown_by in ("cost", "descend") else [shown_by]
-    verdict = verdict_on(adapter, "predict", *offered)
-    assert (verdict.diagnoses, len(verdict.findings)) == (diagnoses, len(diagnoses) or 1)
-
-
-@pytest.mark.parametrize("name", [name for name in GALLERY if GALLERY[name][2] == "descend"])
-def test_descend_alone_shows_the_same(name):
-    verdict = verdict_on(GALLERY[name][0], "descend")
-    assert (verdict.diagnoses, len(verdict.findings)) == (GALLERY[name][1], 1)
-
-
-@pytest.mark.parametrize(
-    "declared",
-    [{"precision": "float32", "digits": 6}, {"zero_start": True, "max_features": 1}],
-    ids=str,
-)
-def test_diagnoses_survive_declared_limits(declared):
-    for name, (adapter, diagnoses, shown_by) in GALLERY.items():
-        if diagnoses and shown_by == "descend":
-            # With one feature, dividing by n is the half_sse convention.
-            blurred = name == "n-for-m" and "max_features" in declared
-            wanted = ["other-convention"] if blurred else diagnoses
-            assert verdict_on(adapter, "descend", **declared).diagnoses == wanted, name
-
-
-@pytest.mark.parametrize(
-    "name", ["mse", "half-sse", "sse", "cost-is-mse", "gradient-is-mse", "sample"]
-)
-def test_the_flags_that_it_suggests_make_it_pass(name):
-    operations = GALLERY[name][0], "cost", "gradient", "z_score"
-    [finding] = verdict_on(*operations).findings
-    pairs = (flag[2:].replace("-", "_").split() for flag in finding.diagnosis.flags)
-    assert_passes(verdict_on(*operations, **{k: int(v) if k == "ddof" else v for k, v in pairs}))
-
-
-@pytest.mark.parametrize(
-    "name, m, n", [("w-then-b", 1, 1), ("three-features", 1, 3), ("17-rows", 17, 1)]
-)
-def test_failures_shrink(name, m, n):
-    case = verdict_on(GALLERY[name][0], "descend", shrink=True).findings[0].failure.case
+@pytest.mark.parametrize("name, m, n", [("w-then-b", 2, 1), ("three-features", 1, 3)])
+def test_the_example_is_small_and_is_not_zeros(name, m, n):
+    [finding] = verdict_on(descend=GALLERY[name][0].descend).findings
+    case = finding.faults[0].failure.case
     assert (case.m, case.n, case.steps) == (m, n, 1)
+    assert all(value in range(1, 10) for value in [*case.xs[0], *case.ys, *case.point])
 
 
 @pytest.mark.parametrize(
-    "clause, name",
+    "clause, adapter",
     [
-        ("GRAD-2", "gradient-0.01%-off"),
-        ("STEP-2", "ascent"),
-        ("STEP-3", "ridge"),
-        ("RATE-1", "stochastic-over-m"),
-        ("RATE-2", "mse"),
-        ("RATE-3", "mse"),
-        ("RATE-4", "b-fixed"),
-        ("COST-3", None),
+        ("GRAD-2", GALLERY["gradient-0.01%-off"][0]),
+        ("STEP-2", GALLERY["ascent"][0]),
+        ("STEP-3", GALLERY["ridge"][0]),
+        ("RATE-1", GALLERY["stochastic-over-m"][0]),
+        ("RATE-2", GALLERY["ascent"][0]),
+        ("RATE-3", GALLERY["ascent"][0]),
+        ("RATE-4", GALLERY["b-fixed"][0]),
+        ("COST-3", type("Concave", (), {"cost": lambda _, **given: -RIGHT.cost(**given)})()),
     ],
 )
-def test_each_derived_property_can_fail_by_itself(clause, name):
-    adapter = (
-        GALLERY[name][0]
-        if name
-        else SimpleNamespace(cost=lambda **given: -routine.Routine().cost(**given))
-    )
-    verdict = check(
-        lambda case: numbers_in(answer(adapter, case.request()), case),
-        Declaration(),
-        only=clause,
-        shrink=False,
-    )
-    assert verdict.count("failed") == 1
+def test_each_derived_property_can_fail_by_itself(clause, adapter):
+    assert verdict_on(adapter, only=[clause]).by_clause[clause].status == "failed"

@@ -7,15 +7,19 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
-from ..conformance.cases import Case, Declaration
-from ..conformance.subject import Subject
+from ..conformance.cases import Case
+from ..conformance.plan import plan_from
+from ..conformance.subject import Subject, Target
 from ..errors import GdrefError
+from ..host.text import to_json
 from .progress import Progress
 
-if TYPE_CHECKING:
-    from ..conformance.suite import Verdict
+# For an output that cannot hold a formula's symbols, such as a file in a Windows code page.
+IN_ASCII = str.maketrans(
+    {"Σ": "sum", "·": "*", "−": "-", "²": "^2", "³": "^3", "√": "sqrt", "α": "alpha", "′": "'"}
+    | {"ȳ": "y_mean", "\N{COMBINING MACRON}": "_mean"}
+)
 
 
 def run(options: Namespace) -> int:
@@ -24,23 +28,24 @@ def run(options: Namespace) -> int:
             "`gdref check` needs the extra called check. In a clone of gdref, run:\n"
             '  python -m pip install ".[check]"'
         )
-    from ..conformance.report import as_json, as_text
+    from ..conformance.json_report import as_object
+    from ..conformance.report import full_report
+    from ..conformance.verdict import judge
 
     # Leave through the `with` blocks, which stop the subject.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    verdict = verdict_on(options)
-    print(as_json(verdict) if options.json else as_text(verdict, ["gdref", *options.argv]))
-    return int(verdict.count("failed") > 0)
-
-
-def verdict_on(options: Namespace) -> Verdict:
-    from ..conformance.suite import check
-
-    subject = Subject(options.adapter, options.command, options.timeout)
-    with Progress() as progress, closing(subject):
+    target, plan = Target.from_options(options), plan_from(vars(options))
+    with Progress() as progress, closing(Subject(target)) as subject:
 
         def ask(case: Case) -> list[float]:
             progress.describe = lambda: f"checking {case.operation}"
             return subject.ask(case)
 
-        return check(ask, Declaration.from_options(options), options.seed, options.only)
+        verdict = judge(ask, plan)
+    show(to_json(as_object(verdict, target)) if options.json else full_report(verdict, target))
+    return 0 if verdict.ok else 1
+
+
+def show(text: str) -> None:
+    is_unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
+    print(text if is_unicode else text.translate(IN_ASCII))

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from ..conformance.cases import Declaration
-from ..conformance.fixed import vectors
+from ..conformance.plan import plan_from
+from ..conformance.vectors import vectors
 from ..host.text import to_json
 
 
 def run(options: Namespace) -> int:
-    print(to_json(vectors(Declaration.from_options(options))))
+    print(to_json(vectors(plan_from(vars(options)).declared)))
     return 0

@@ -1,4 +1,4 @@
-"""Serve a Python adapter over the line protocol: `python adapter_host.py ADAPTER.py`.
+"""Serve a Python adapter over the line protocol.
 
 It runs as a script in the subject's process, so it imports nothing from gdref.
 """
@@ -13,64 +13,95 @@ from importlib.util import module_from_spec, spec_from_loader
 from types import ModuleType
 from typing import Any
 
-ARGUMENTS = {
+SCALERS = ("z_score", "min_max", "mean_normalization")
+# Each operation, and the keywords that it is called with.
+BASIC_OPERATIONS = {
     "predict": ("xs", "w", "b"),
     "cost": ("xs", "ys", "w", "b"),
     "gradient": ("xs", "ys", "w", "b"),
     "descend": ("xs", "ys", "w", "b", "alpha", "steps"),
     "least_squares": ("xs", "ys"),
-    "z_score": ("xs",),
-    "min_max": ("xs",),
-    "mean_normalization": ("xs",),
+    **dict.fromkeys(SCALERS, ("xs",)),
 }
+ARGUMENTS = BASIC_OPERATIONS
+# `from numpy import *` brings a gradient, and SciPy has a least_squares.
+LIBRARIES = ("numpy", "scipy")
+MODULE_NAME = "gdref_adapter"
+
+
+def as_word(number: float) -> str:
+    """Seventeen digits tell every float64 from every other."""
+    return f"{number:.17g}"
 
 
 def answer(adapter: object, request: str) -> str:
     """What follows `gdref:` in the reply."""
     operation, *words = request.split()
     function = getattr(adapter, operation, None)
-    # `from numpy import *` brings a gradient, and SciPy has a least_squares.
-    if function is None or str(getattr(function, "__module__", "")).startswith(("numpy", "scipy")):
+    if function is None or is_from_library(function):
         return "unsupported"
-    _, n, alpha, steps, *numbers = map(float, words)
-    width = int(n) + 1
-    point, *rows = (numbers[i : i + width] for i in range(0, len(numbers), width))
-    given = {"w": point[:-1], "b": point[-1], "alpha": alpha, "steps": int(steps)}
-    given |= {"xs": [row[:-1] for row in rows], "ys": [row[-1] for row in rows]}
+    given = arguments_in(words)
     try:
         result = function(**{name: given[name] for name in ARGUMENTS[operation]})
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = f" ({frame.filename}, line {frame.lineno})"
-        if frame.filename == __file__:
-            call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
-            place = f". The call is {call}. If it is not to be checked, give it another name"
-        return " ".join(f"error {type(error).__name__}: {error}{place}".split())
+        return on_one_line(f"error {type(error).__name__}: {error}{place_of(error, operation)}")
     try:
-        return " ".join(f"{number:.17g}" for number in flattened(result))
+        return " ".join(map(as_word, flattened(result)))
     except (TypeError, ValueError, OverflowError):
-        return " ".join(f"error it returned {result!r:.200}, which is not all numbers".split())
+        return on_one_line(f"error it returned {result!r:.200}, which is not all numbers")
+
+
+def is_from_library(function: object) -> bool:
+    return str(getattr(function, "__module__", "")).startswith(LIBRARIES)
+
+
+def arguments_in(words: list[str]) -> dict[str, Any]:
+    _, n, alpha, steps, *numbers = map(float, words)
+    width = int(n) + 1
+    point, *rows = (numbers[i : i + width] for i in range(0, len(numbers), width))
+    return {
+        "xs": [row[:-1] for row in rows],
+        "ys": [row[-1] for row in rows],
+        "w": point[:-1],
+        "b": point[-1],
+        "alpha": alpha,
+        "steps": int(steps),
+    }
+
+
+def place_of(error: Exception, operation: str) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    if frame.filename != __file__:
+        return f" ({frame.filename}, line {frame.lineno})"
+    call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
+    return f". The call is {call}. If it is not to be checked, give it another name"
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def flattened(value: Any) -> list[float]:
-    value = value.tolist() if hasattr(value, "tolist") else value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
     if hasattr(value, "__iter__") and not isinstance(value, (str, dict)):
         return [number for item in value for number in flattened(item)]
     return [float(value)]
 
 
 def load(path: str) -> ModuleType:
-    loader = SourceFileLoader("gdref_adapter", path)
-    spec = spec_from_loader(loader.name, loader)
+    loader = SourceFileLoader(MODULE_NAME, path)
+    spec = spec_from_loader(MODULE_NAME, loader)
     assert spec
-    module = sys.modules[loader.name] = module_from_spec(spec)
+    module = sys.modules[MODULE_NAME] = module_from_spec(spec)
     loader.exec_module(module)
     return module
 
 
 def serve(path: str) -> None:
     # The protocol gets streams of its own, so the adapter may print and read as it likes.
-    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", 1, "utf-8", "replace")
+    requests = os.fdopen(os.dup(0))
+    replies = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8", errors="replace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     # As under `python ADAPTER.py`, its neighbours come first. The current folder comes last.

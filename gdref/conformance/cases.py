@@ -1,17 +1,21 @@
-"""A request to an implementation, and what the implementation has declared about itself."""
+"""One request to an implementation."""
 
 from __future__ import annotations
 
-from argparse import Namespace
-from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
-from .adapter_host import ARGUMENTS
+from .adapter_host import ARGUMENTS, SCALERS, as_word
 
-SCALERS = ("z_score", "min_max", "mean_normalization")
+# The protocol's limits, on which programs with fixed buffers rely.
+MOST_ROWS = 259
+MOST_FEATURES = 9
+MOST_STEPS = 2000
 
 
-class Case(NamedTuple):
+@dataclass(frozen=True)
+class Case:
     operation: str
     xs: list[list[float]]
     ys: list[float]
@@ -19,6 +23,9 @@ class Case(NamedTuple):
     b: float = 0.0
     alpha: float = 0.0
     steps: int = 0
+
+    def __hash__(self) -> int:
+        return hash(self.request)
 
     @property
     def m(self) -> int:
@@ -32,17 +39,28 @@ class Case(NamedTuple):
     def point(self) -> list[float]:
         return [*self.w, self.b]
 
+    def at(self, point: list[float]) -> Case:
+        return replace(self, w=point[:-1], b=point[-1])
+
+    def from_zero(self) -> Case:
+        return self.at([0.0] * (self.n + 1))
+
     def arguments(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ARGUMENTS[self.operation]}
 
+    def as_sent(self) -> Case:
+        """The case with zeros in the fields that its operation does not use."""
+        blank = Case(self.operation, xs=[], ys=[0.0] * self.m, w=[0.0] * self.n)
+        return replace(blank, **self.arguments())
+
+    @cached_property
     def request(self) -> str:
-        """The protocol's line, with zeros in the fields that the operation does not use."""
-        unused = Case(self.operation, [], [0.0] * self.m, [0.0] * self.n)
-        case = unused._replace(**self.arguments())
+        """The protocol's line."""
+        case = self.as_sent()
         numbers = [case.m, case.n, case.alpha, case.steps, *case.point]
         for row, y in zip(case.xs, case.ys):
             numbers += [*row, y]
-        return " ".join([case.operation, *(f"{number:.17g}" for number in numbers)])
+        return " ".join([case.operation, *map(as_word, numbers)])
 
     def labels(self) -> list[str]:
         """A name for each number of the reply."""
@@ -52,26 +70,12 @@ class Case(NamedTuple):
             return [f"f(xs[{i}])" for i in range(self.m)]
         if self.operation == "cost":
             return ["J"]
-        d = "d" * (self.operation == "gradient")
-        return [f"{d}w[{j}]" for j in range(self.n)] + [d + "b"]
+        parameters = [f"w[{j}]" for j in range(self.n)] + ["b"]
+        if self.operation == "gradient":
+            return ["d" + name for name in parameters]
+        return parameters
 
 
-@dataclass(frozen=True)
-class Declaration:
-    convention: str = "half_mse"
-    cost_convention: str | None = None
-    precision: str = "float64"
-    digits: int | None = None
-    max_features: int | None = None
-    zero_start: bool = False
-    min_step: float | None = None
-    update: str = "simultaneous"
-    ddof: int = 0
-
-    @classmethod
-    def from_options(cls, options: Namespace) -> Declaration:
-        names = {field.name for field in fields(cls)}
-        return cls(**{name: value for name, value in vars(options).items() if name in names})
-
-    def convention_of(self, operation: str) -> str:
-        return (operation == "cost" and self.cost_convention) or self.convention
+def on_data(operation: str, xs: list[list[float]], ys: list[float] | None = None) -> Case:
+    """A case with its parameters at zero."""
+    return Case(operation, xs, ys or [0.0] * len(xs), w=[0.0] * len(xs[0]))

@@ -1,127 +1,162 @@
-"""Fixed cases: the vectors, and the probes on which mistakes are told apart."""
+"""Cases that are the same in every run, whatever the seed."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from typing import NamedTuple
 
-from .cases import SCALERS, Case, Declaration
-from .reference import expected, rate_limit
+from .adapter_host import BASIC_OPERATIONS, SCALERS
+from .cases import MOST_FEATURES, MOST_ROWS, Case, on_data
+from .declaration import Declaration
+from .reference import rate_limit
 
-VECTORS_VERSION = 1
-CLAUSES = {
+# Park and Miller's generator, written out so that no Python version can change the vectors.
+MULTIPLIER = 48271
+MODULUS = 2**31 - 1
+SPAN = 89  # each number is one of this many, a unit apart before it is scaled
+
+FORMULA_CLAUSES = {
     "predict": "MODEL-1",
     "cost": "COST-1",
     "gradient": "GRAD-1",
-    "descend": "STEP-1",
     "least_squares": "LSQ-1",
     "z_score": "SCALE-1",
     "min_max": "SCALE-2",
     "mean_normalization": "SCALE-3",
 }
-# name: rows, features, the lowest x before scaling, and the powers of ten that scale x and y.
+STEP_CLAUSES = {"simultaneous": "STEP-1", "sequential": "SEQ-1"}
+
+
+class Table(NamedTuple):
+    m: int
+    n: int
+    lowest_x: int = 10  # before it is scaled
+    x_power: int = -1  # the power of ten that scales x
+    y_power: int = -1
+
+
+class Vector(NamedTuple):
+    id: str
+    clause: str
+    case: Case
+
+
 # A published name keeps its data for good.
 TABLES = {
-    "uncentred": (5, 1, 10, -1, -1),
-    "one-row": (1, 2, 10, -1, -1),
-    "negative-one-feature": (9, 1, -60, -1, -1),
-    "many-rows-one-feature": (70, 1, -30, -1, -1),
-    "negative": (7, 2, -60, -1, -1),
-    "three-features": (6, 3, -20, -1, -1),
-    "wide": (4, 9, -40, -1, -1),
-    "many-features": (40, 9, -40, -1, -1),
-    "many-rows": (259, 2, -30, -1, -1),
-    "large": (8, 2, -30, 5, 6),
-    "large-y": (8, 2, -30, -1, 8),
-    "small": (8, 2, -30, -7, -8),
+    "uncentred": Table(m=5, n=1),
+    "one-row": Table(m=1, n=2),
+    "negative-one-feature": Table(m=9, n=1, lowest_x=-60),
+    "many-rows-one-feature": Table(m=70, n=1, lowest_x=-30),
+    "negative": Table(m=7, n=2, lowest_x=-60),
+    "three-features": Table(m=6, n=3, lowest_x=-20),
+    "wide": Table(m=4, n=MOST_FEATURES, lowest_x=-40),
+    "many-features": Table(m=40, n=MOST_FEATURES, lowest_x=-40),
+    "many-rows": Table(m=MOST_ROWS, n=2, lowest_x=-30),
+    "large": Table(m=8, n=2, lowest_x=-30, x_power=5, y_power=6),
+    "large-y": Table(m=8, n=2, lowest_x=-30, y_power=8),
+    "small": Table(m=8, n=2, lowest_x=-30, x_power=-7, y_power=-8),
 }
+USUAL_POWER = TABLES["uncentred"].x_power
 
 
-def made_up(
-    operation: str, m: int, n: int, low: int = 10, x_power: int = -1, y_power: int = -1
-) -> Case:
-    """Irregular numbers from a generator that no Python version can change."""
-    state = 1000 * m + n
+def made_up(operation: str, table: Table, declared: Declaration) -> Case:
+    """Irregular numbers, with as near to the table's features as the implementation takes."""
+    n = declared.nearest_width(table.n)
+    state = 1000 * table.m + n
 
-    def draw(low: int, power: int) -> float:
+    def draw(lowest: int, power: int) -> float:
         nonlocal state
-        state = state * 48271 % 2147483647
-        return float(f"{low + state % 89}e{power}")
+        state = state * MULTIPLIER % MODULUS
+        return float(f"{lowest + state % SPAN}e{power}")
 
-    xs = [[draw(low, x_power) for _ in range(n)] for _ in range(m)]
-    ys = [draw(low + 20, y_power) for _ in range(m)]
-    w = [draw(-44, y_power - x_power - 2) for _ in range(n)]
-    return Case(operation, xs, ys, w, draw(-44, y_power))
-
-
-def from_zero(case: Case) -> Case:
-    return case._replace(w=[0.0] * case.n, b=0.0)
+    around_zero = -(SPAN // 2)
+    xs = [[draw(table.lowest_x, table.x_power) for _ in range(n)] for _ in range(table.m)]
+    ys = [draw(table.lowest_x + 20, table.y_power) for _ in range(table.m)]
+    w = [draw(around_zero, table.y_power - table.x_power - 2) for _ in range(n)]
+    return Case(operation, xs, ys, w, b=draw(around_zero, table.y_power))
 
 
-def tailored(case: Case, declared: Declaration, steps: int = 0, share: float = 0.5) -> Case:
-    """The case within the declared limits, with an alpha that is about `share` of its limit."""
-    n = declared.max_features
-    case = case._replace(xs=[row[:n] for row in case.xs], w=case.w[:n])
+def as_run(case: Case, declared: Declaration, steps: int, share: float = 0.5) -> Case:
+    """A descent with α at about `share` of its limit. Other operations stay as they are."""
     if case.operation != "descend":
         return case
     alpha = float(f"{share * rate_limit(case, declared):.1e}")
-    return (from_zero(case) if declared.zero_start else case)._replace(alpha=alpha, steps=steps)
+    return replace(case.from_zero() if declared.zero_start else case, alpha=alpha, steps=steps)
 
 
-def fixed_cases(declared: Declaration) -> Iterator[tuple[str, str, Case]]:
-    """Each case with its lasting id and its clause."""
-    step_clause = "STEP-1" if declared.update == "simultaneous" else "SEQ-1"
-    for name, shape in TABLES.items():
-        m, n, _, x_power, _ = shape
-        for operation, clause in CLAUSES.items():
-            case = made_up(operation, *shape)
+def published(declared: Declaration) -> Iterator[Vector]:
+    """The vectors of version 1."""
+    for name, table in TABLES.items():
+        for operation in BASIC_OPERATIONS:
+            case = made_up(operation, table, declared)
             if operation == "descend":
-                yield f"step-from-zero/{name}", step_clause, tailored(from_zero(case), declared, 1)
-                yield f"step/{name}", step_clause, tailored(case, declared, 1, 0.9)
-                yield f"steps-from-zero/{name}", "LOOP-1", tailored(from_zero(case), declared, 3)
-                yield f"steps/{name}", "LOOP-1", tailored(case, declared, 7)
-            elif operation in SCALERS:
-                if m > 1:
-                    yield f"{operation}/{name}", clause, tailored(case, declared)
-            elif operation != "least_squares" or (m > n and x_power == -1):
-                yield f"{operation}/{name}", clause, tailored(case, declared)
-    yield "steps/long-run", "LOOP-1", tailored(made_up("descend", 5, 1), declared, 1500, 0.05)
+                yield from runs(name, case, declared)
+            elif has_one_answer(case, table):
+                yield Vector(id=f"{operation}/{name}", clause=FORMULA_CLAUSES[operation], case=case)
+    long_run = as_run(made_up("descend", TABLES["uncentred"], declared), declared, 1500, 0.05)
+    yield Vector(id=run_id("steps/long-run", declared), clause="LOOP-1", case=long_run)
     for operation in SCALERS:
-        constant = Case(operation, [[3.0, x] for x in (1.0, 2.0, 4.0, 9.0)], [0.0] * 4, [0.0] * 2)
-        yield f"{operation}/constant", "SCALE-4", tailored(constant, declared)
+        case = with_constant_column(operation, declared)
+        yield Vector(id=f"{operation}/constant", clause="SCALE-4", case=case)
 
 
-def probes(operation: str, declared: Declaration) -> list[Case]:
-    """Several m ≥ 5, none equal to n, and several step counts: no two mistakes agree on all."""
-    shapes = [(5, 1, 1), (7, 1, 2), (6, 1, 4), (7, 2, 1), (5, 3, 2), (9, 2, 3)]
-    return [tailored(made_up(operation, m, n), declared, steps, 0.3) for m, n, steps in shapes]
+def has_one_answer(case: Case, table: Table) -> bool:
+    """Whether every sound implementation agrees on the case, up to rounding."""
+    if case.operation == "least_squares":
+        return case.m > case.n and table.x_power == USUAL_POWER
+    return case.m > 1 or case.operation not in SCALERS
 
 
-def vectors(declared: Declaration) -> dict[str, Any]:
-    cases = []
-    for name, clause, case in fixed_cases(declared):
-        values, allowed = expected(case, declared)
-        cases.append(
-            {
-                "id": name,
-                "clause": clause,
-                "operation": case.operation,
-                "inputs": case.arguments(),
-                "request": case.request(),
-                "expected": values,
-                "allowed_error": list(map(rounded_up, allowed)),
-            }
-        )
-    return {
-        "version": VECTORS_VERSION,
-        "precision": declared.precision,
-        "convention": declared.convention,
-        "cases": cases,
-    }
+def runs(name: str, case: Case, declared: Declaration) -> Iterator[Vector]:
+    step_clause = STEP_CLAUSES[declared.update]
+    for kind, clause, run in [
+        ("step-from-zero", step_clause, as_run(case.from_zero(), declared, steps=1)),
+        ("step", step_clause, as_run(case, declared, steps=1, share=0.9)),
+        ("steps-from-zero", "LOOP-1", as_run(case.from_zero(), declared, steps=3)),
+        ("steps", "LOOP-1", as_run(case, declared, steps=7)),
+    ]:
+        yield Vector(id=run_id(f"{kind}/{name}", declared), clause=clause, case=run)
 
 
-def rounded_up(value: float) -> float:
-    """To two digits, so that the last bits of a bound do not change the published file."""
-    mantissa, exponent = f"{value:.6e}".split("e")
-    return float(f"{math.ceil(float(mantissa) * 10)}e{int(exponent) - 1}")
+def run_id(name: str, declared: Declaration) -> str:
+    return name if declared.update == "simultaneous" else f"sequential-{name}"
+
+
+def with_constant_column(operation: str, declared: Declaration) -> Case:
+    others = declared.nearest_width(2) - 1
+    return on_data(operation, [[3.0] + [x] * others for x in (1.0, 2.0, 4.0, 9.0)])
+
+
+def by_hand(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Case]:
+    """Cases that a person can work out. They are asked first, so a report shows them if it can."""
+    xs = [[1.0, 2.0], [3.0, 1.0], [2.0, 4.0]]
+    ys = [4.0, 5.0, 9.0]
+    for n in filter(declared.takes, (1, 2)):
+        m = n + 1
+        case = Case(operation, [row[:n] for row in xs[:m]], ys[:m], w=[2.0, 3.0][:n], b=1.0)
+        if operation == "descend":
+            case = replace(case, alpha=0.01, steps=steps)
+            case = case.from_zero() if declared.zero_start else case
+        yield case
+
+
+# Any rule for stopping, on the step, the cost or the gradient, fires on some of the runs below
+# while they are far from their end. So one rule cannot pass for another, or for rounding.
+TEMPTING_STEPS = 6
+
+
+def creeping_runs(declared: Declaration) -> Iterator[Case]:
+    """Ever smaller α. From zero, even the least of steps is large beside its rounding."""
+    usual = made_up("descend", Table(m=5, n=1), declared).from_zero()
+    steep = made_up("descend", Table(m=5, n=1, x_power=3), declared)  # small steps, large gains
+    for case in usual, steep:
+        for power in range(-1, -17, -1):
+            yield as_run(case, declared, TEMPTING_STEPS, share=10.0**power)
+
+
+def faint_runs(declared: Declaration) -> Iterator[Case]:
+    """Ever smaller y, down to where its square would leave a float32's range."""
+    for power in range(0, -17, -1):
+        case = made_up("descend", Table(m=5, n=1, y_power=power), declared)
+        yield as_run(case, declared, TEMPTING_STEPS, share=0.05)

@@ -9,12 +9,19 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO
 
-FLOOD_BYTES = 32 << 20  # for one request
-MAX_LINE_BYTES = 1 << 20
+from .failure import Kind
+
+FLOOD_MEGABYTES = 32  # for one request
+MOST_UNREAD_REPLIES = 100
+MOST_LINE_BYTES = 2**20
+READ_BYTES = 2**16
+# Enough of its other output to hold the end of a traceback.
+CHATTER_BYTES, CHATTER_LINES, CHATTER_WIDTH = 2000, 8, 200
+THREAD_PATIENCE = 0.5  # seconds: a grandchild that escaped may hold a pipe open for ever
 # Chatter that ends without a line break may precede a reply, but may also just mention gdref.
 REPLY = re.compile(rb"(?:^\s*gdref:|gdref:(?=\s*(?:[-+.\d]|nan|inf|unsupported|error)))(.*)", re.I)
 
@@ -22,15 +29,17 @@ REPLY = re.compile(rb"(?:^\s*gdref:|gdref:(?=\s*(?:[-+.\d]|nan|inf|unsupported|e
 class Process:
     """Threads move the bytes, so that a program that never reads or never stops cannot block us."""
 
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         self.child = subprocess.Popen(
             command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
         )
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self.events: queue.SimpleQueue[tuple[str, str]] = queue.SimpleQueue()
+        self.events: queue.SimpleQueue[str | Kind] = queue.SimpleQueue()
         self.chatter = b""
-        self.bytes_read = self.requests_sent = self.replies = 0
+        self.bytes_read = 0
+        self.replies_due = 0
+        self.replies_read = 0
         self.threads = [
             self.start(self.feed, self.child.stdin),
             self.start(self.drain, self.child.stdout),
@@ -46,18 +55,20 @@ class Process:
 
     def send(self, line: str) -> None:
         self.bytes_read = 0
-        self.requests_sent += 1
         self.requests.put(line.encode() + b"\n")
 
     def end_input(self) -> None:
         self.requests.put(b"")
 
-    def wait(self, seconds: float) -> tuple[str, str]:
-        """("reply", text), or ("end", ""), ("flood", "") or ("timeout", "")."""
+    def wait(self, seconds: float) -> str | Kind:
+        """The text of the next reply, or why there is none."""
+        self.replies_due += 1
         try:
-            return self.events.get(timeout=min(seconds, threading.TIMEOUT_MAX))
+            event = self.events.get(timeout=min(seconds, threading.TIMEOUT_MAX))
         except queue.Empty:
-            return "timeout", ""
+            return Kind.TIME_OUT
+        is_surplus = isinstance(event, str) and self.replies_read > self.replies_due
+        return Kind.BAD_REPLY if is_surplus else event
 
     def feed(self, stream: IO[bytes]) -> None:
         with suppress(OSError), stream:
@@ -66,25 +77,30 @@ class Process:
                     data = data[stream.write(data) :]
 
     def drain(self, stream: IO[bytes]) -> None:
-        is_output, rest = stream is self.child.stdout, b""
+        is_output = stream is self.child.stdout
+        unfinished = b""
         with stream:
-            while data := stream.read(1 << 16):
+            while data := stream.read(READ_BYTES):
                 self.bytes_read += len(data)
-                if self.bytes_read > FLOOD_BYTES or self.events.qsize() > 100:
-                    self.events.put(("flood", ""))
+                is_too_much = self.bytes_read > FLOOD_MEGABYTES * 2**20
+                if is_too_much or self.events.qsize() > MOST_UNREAD_REPLIES:
+                    self.events.put(Kind.FLOOD)
                     return
-                lines, _, rest = (rest[-MAX_LINE_BYTES:] + data).rpartition(b"\n")
+                lines, _, unfinished = (unfinished[-MOST_LINE_BYTES:] + data).rpartition(b"\n")
                 if is_output and b"gdref:" in lines:
-                    replies = list(filter(None, map(REPLY.search, lines.splitlines())))
-                    self.replies += len(replies)
-                    for reply in replies:
-                        self.events.put(("reply", reply[1].decode(errors="replace").strip()))
+                    self.pass_on_replies(lines)
                 else:
-                    self.chatter = (self.chatter + data)[-2000:]
+                    self.chatter = (self.chatter + data)[-CHATTER_BYTES:]
         if is_output:
-            self.events.put(("end", ""))
+            self.events.put(Kind.CRASH)
 
-    def stop(self, patience: float = 0.0) -> int:
+    def pass_on_replies(self, lines: bytes) -> None:
+        replies = list(filter(None, map(REPLY.search, lines.splitlines())))
+        self.replies_read += len(replies)
+        for reply in replies:
+            self.events.put(reply[1].decode(errors="replace").strip())
+
+    def stop(self, patience: float) -> int:
         """End the program and all that it started. Returns its exit status."""
         self.end_input()
         with suppress(subprocess.TimeoutExpired):
@@ -94,9 +110,9 @@ class Process:
                 os.killpg(self.child.pid, signal.SIGKILL)
         self.child.kill()
         for thread in self.threads:
-            thread.join(0.5)
+            thread.join(THREAD_PATIENCE)
         return self.child.wait()
 
     def last_words(self) -> str:
-        lines = self.chatter.decode(errors="replace").strip().splitlines()[-8:]
-        return "".join(f"\n| {line[-200:]}" for line in lines)
+        lines = self.chatter.decode(errors="replace").strip().splitlines()[-CHATTER_LINES:]
+        return "".join(f"\n| {line[-CHATTER_WIDTH:]}" for line in lines)

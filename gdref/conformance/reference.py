@@ -1,25 +1,27 @@
-"""The right answer to a case, and how far rounding may take a sound implementation from it.
-
-docs/spec.md derives the bounds. Each is γ times the formula on absolute values.
-"""
+"""The right answer to a case, from gdref itself, with the error that is allowed."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable
-from operator import mul
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from .. import scaling
 from ..closed_form import least_squares
-from ..curvature import condition_number, max_learning_rate
+from ..curvature import max_learning_rate
 from ..derivatives import gradient
 from ..descent import descend
 from ..hypothesis import predict
-from ..mse import cost, factor
-from .cases import SCALERS, Case, Declaration
+from ..mse import cost
+from ..scaling import Scaler, mean_normalization, min_max, z_score
+from . import bounds
+from .adapter_host import SCALERS
+from .bounds import Matrix
+from .cases import Case
+from .declaration import Declaration
 
-Matrix = list[list[float]]
+# Several times the cases of one check, so that the next file of a class finds them all.
+REMEMBERED = 8192
 
 
 class Expected(NamedTuple):
@@ -27,78 +29,51 @@ class Expected(NamedTuple):
     allowed: list[float]
 
 
+@lru_cache(maxsize=REMEMBERED)
 def expected(case: Case, declared: Declaration) -> Expected:
-    operation = "scale" if case.operation in SCALERS else case.operation
-    values, allowed = FORMULAS[operation](case, declared, gamma(case, declared))
-    if declared.digits:
-        printing = 10.0 ** (1 - declared.digits) / 2
-        allowed = [error + printing * (abs(v) + error) for v, error in zip(values, allowed)]
-    return Expected(values, allowed)
-
-
-def gamma(case: Case, declared: Declaration) -> float:
-    """Twice the relative error of the longest chain of roundings."""
-    unit_roundoff = 2.0**-24 if declared.precision == "float32" else 2.0**-53
-    return 2 * (case.m + case.n + 8) * unit_roundoff
-
-
-def dot(a: Iterable[float], b: Iterable[float]) -> float:
-    return math.fsum(map(mul, a, b))
-
-
-def design(case: Case) -> Matrix:
-    return [[*row, 1.0] for row in case.xs]
-
-
-def c_of(case: Case, declared: Declaration) -> float:
-    return factor(declared.convention_of(case.operation), case.m).round()
-
-
-def prediction_sizes(case: Case, point: list[float]) -> list[float]:
-    """Σ |wⱼxⱼ| + |b| for each row."""
-    return [dot(map(abs, row), map(abs, point)) for row in design(case)]
-
-
-def gradient_sizes(case: Case, c: float) -> Matrix:
-    """The matrix that takes [|w₁|, …, |wₙ|, |b|, 1] to 2c · Σ (Σ |wx| + |b| + |y|) · |xⱼ|."""
-    columns = [list(map(abs, column)) for column in [*zip(*design(case)), case.ys]]
-    return [[2 * c * dot(a, b) for b in columns] for a in columns[:-1]]
-
-
-def hessian(case: Case, c: float) -> Matrix:
-    columns = list(zip(*design(case)))
-    return [[2 * c * dot(a, b) for b in columns] for a in columns]
+    values, allowed = FORMULAS[case.operation](case, declared)
+    printed = [
+        error + declared.printing_error(abs(value) + error) for value, error in zip(values, allowed)
+    ]
+    return Expected(values=values, allowed=printed)
 
 
 def rate_limit(case: Case, declared: Declaration) -> float:
+    """The α below which the declared update is sure to converge, by RATE-1 or SEQ-2."""
     if declared.update == "simultaneous":
         return max_learning_rate(case.xs, convention=declared.convention)
-    return 2 / max(row[j] for j, row in enumerate(hessian(case, c_of(case, declared))))
+    curvature = bounds.hessian(case, bounds.c_of(case, declared))
+    return 2 / max(row[j] for j, row in enumerate(curvature))
 
 
-def smallest_eigenvalue(xs: Matrix) -> float:
-    """Of XᵀX, which is the Hessian of half_sse."""
-    return 2 / max_learning_rate(xs, convention="half_sse") / condition_number(xs)
+def expect_predict(case: Case, declared: Declaration) -> Expected:
+    values = predict(case.xs, case.w, case.b)
+    return Expected(values=values, allowed=bounds.of_predictions(case, declared))
 
 
-def expect_predict(case: Case, declared: Declaration, gamma: float) -> Expected:
-    sizes = prediction_sizes(case, case.point)
-    return Expected(predict(**case.arguments()), [gamma * size for size in sizes])
+def expect_cost(case: Case, declared: Declaration) -> Expected:
+    value = cost(case.xs, case.ys, case.w, case.b, convention=declared.convention_of("cost"))
+    return Expected(values=[value], allowed=[bounds.of_cost(case, declared)])
 
 
-def expect_cost(case: Case, declared: Declaration, gamma: float) -> Expected:
-    sizes = [size + abs(y) for size, y in zip(prediction_sizes(case, case.point), case.ys)]
-    value = cost(**case.arguments(), convention=declared.convention_of("cost"))
-    return Expected([value], [2 * gamma * c_of(case, declared) * dot(sizes, sizes)])
+def expect_gradient(case: Case, declared: Declaration) -> Expected:
+    dw, db = gradient(case.xs, case.ys, case.w, case.b, convention=declared.convention)
+    return Expected(values=[*dw, db], allowed=bounds.of_gradient(case, declared))
 
 
-def expect_gradient(case: Case, declared: Declaration, gamma: float) -> Expected:
-    dw, db = gradient(**case.arguments(), convention=declared.convention)
-    sizes = gradient_sizes(case, c_of(case, declared))
-    return Expected([*dw, db], [gamma * dot(row, [*map(abs, case.point), 1]) for row in sizes])
+def expect_descend(case: Case, declared: Declaration) -> Expected:
+    path = path_of(case, declared)
+    allowed = bounds.of_run(case, declared, path)
+    # Any point from just before the first step at which it may stop will do.
+    stop = first_stop(case, declared, path, allowed)
+    if stop is not None:
+        for j, values in enumerate(zip(*path[stop - 1 :])):
+            allowed[j] += max(abs(value - values[-1]) for value in values)
+    return Expected(values=path[-1], allowed=allowed)
 
 
-def expect_descend(case: Case, declared: Declaration, gamma: float) -> Expected:
+def path_of(case: Case, declared: Declaration) -> Matrix:
+    """The start, and the point after each step."""
     path = [case.point]
     descend(
         **case.arguments(),
@@ -106,61 +81,52 @@ def expect_descend(case: Case, declared: Declaration, gamma: float) -> Expected:
         update=declared.update,
         on_step=lambda step: path.append([*step.w, step.b]),
     )
-    c, alpha, size = c_of(case, declared), case.alpha, case.n + 1
-    curvature, sizes = hessian(case, c), gradient_sizes(case, c)
-    in_turn = declared.update == "sequential"
-
-    def carry(error: list[float]) -> list[float]:
-        """What one step makes of an error in the parameters."""
-        new = list(error)
-        for j, row in enumerate(curvature):
-            new[j] -= alpha * dot(row, new if in_turn else error)
-        return new
-
-    allowed = [0.0] * size
-    # effects[k] is what an error of 1 in parameter k has become by the end of the run.
-    effects = [[float(j == k) for j in range(size)] for k in range(size)]
-    for old, new in reversed(list(zip(path, path[1:]))):
-        reach = [max(abs(a), abs(b)) for a, b in zip(old, new)]
-        made: list[float] = []
-        for j in range(size):
-            passed_on = alpha * dot(map(abs, curvature[j]), made) if in_turn else 0.0
-            made.append(gamma * (reach[j] + alpha * dot(sizes[j], [*reach, 1])) + passed_on)
-        allowed = [total + dot(map(abs, row), made) for total, row in zip(allowed, zip(*effects))]
-        effects = list(map(carry, effects))
-
-    # With --min-step, any point from just before the first small step on will do.
-    for k in range(1, len(path)) if declared.min_step else ():
-        moves = [abs(a - b) - 2 * error for a, b, error in zip(path[k], path[k - 1], allowed)]
-        if max(moves) < (declared.min_step or 0):
-            rest = zip(allowed, zip(*path[k - 1 :]))
-            allowed = [error + max(abs(v - values[-1]) for v in values) for error, values in rest]
-            break
-    return Expected(path[-1], allowed)
+    return path
 
 
-def expect_least_squares(case: Case, declared: Declaration, gamma: float) -> Expected:
+def first_stop(case: Case, declared: Declaration, path: Matrix, blur: list[float]) -> int | None:
+    """The first step that meets a declared rule for stopping, if rounding is in its favour."""
+    for step, (old, new) in enumerate(zip(path, path[1:]), start=1):
+        if declared.min_step:
+            move = max(abs(a - b) - 2 * error for a, b, error in zip(old, new, blur))
+            if move < declared.min_step:
+                return step
+        if declared.min_cost_change:
+            before, after = (
+                expect_cost(replace(case.at(point), operation="cost"), declared)
+                for point in (old, new)
+            )
+            fall = before.values[0] - after.values[0] - before.allowed[0] - after.allowed[0]
+            if fall < declared.min_cost_change:
+                return step
+    return None
+
+
+def expect_least_squares(case: Case, declared: Declaration) -> Expected:
     line = least_squares(case.xs, case.ys)
     theta = [*line.w, line.b]
-    x_size = math.hypot(*(value for row in design(case) for value in row))
-    disturbance = x_size * (x_size * math.hypot(*theta) + math.hypot(*case.ys))
-    allowed = gamma * len(theta) * disturbance / smallest_eigenvalue(case.xs)
-    return Expected(theta, [allowed] * len(theta))
+    allowed = bounds.of_closed_form(case, declared, theta)
+    return Expected(values=theta, allowed=[allowed] * len(theta))
 
 
-def expect_scale(case: Case, declared: Declaration, gamma: float) -> Expected:
-    options = {"ddof": declared.ddof} if case.operation == "z_score" else {}
-    scaler = getattr(scaling, case.operation)(case.xs, **options)
-    ratios = [max(map(abs, column)) / s for column, s in zip(zip(*case.xs), scaler.spreads)]
-    pairs = [pair for row in scaler.transform(case.xs) for pair in zip(row, ratios)]
-    return Expected([z for z, _ in pairs], [2 * gamma * r * (1 + abs(z) * r) for z, r in pairs])
+def scaler_named(name: str, xs: Matrix, declared: Declaration) -> Scaler:
+    if name == "z_score":
+        return z_score(xs, ddof=declared.ddof)
+    return min_max(xs) if name == "min_max" else mean_normalization(xs)
 
 
-FORMULAS = {
+def expect_scaled(case: Case, declared: Declaration) -> Expected:
+    scaler = scaler_named(case.operation, case.xs, declared)
+    rows = scaler.transform(case.xs)
+    allowed = bounds.of_scaled(case, declared, rows, scaler.spreads)
+    return Expected(values=[value for row in rows for value in row], allowed=allowed)
+
+
+FORMULAS: dict[str, Callable[[Case, Declaration], Expected]] = {
     "predict": expect_predict,
     "cost": expect_cost,
     "gradient": expect_gradient,
     "descend": expect_descend,
     "least_squares": expect_least_squares,
-    "scale": expect_scale,
+    **dict.fromkeys(SCALERS, expect_scaled),
 }

@@ -1,118 +1,202 @@
-"""The report of `gdref check`: findings first, then every clause."""
+"""The text of `gdref check`: findings first, then every clause."""
 
 from __future__ import annotations
 
-import shlex
 import textwrap
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
 
-from ..host.text import printable, to_json
-from .cases import Declaration
-from .mistakes import ADVICE
-from .suite import Finding, Verdict
+from ..host.text import printable
+from .bounds import errors_at
+from .cases import Case
+from .declaration import Declaration
+from .diagnosis.formula import QUANTITIES, right_formulas
+from .diagnosis.limits import features
+from .diagnosis.mistakes import ADVICE
+from .diagnosis.notation import NAMES, as_text
+from .failure import Failure
+from .findings import Fault, Finding
+from .grading import MOST_DIGITS
+from .plan import Plan
+from .reference import expected
+from .suite import FAILED, NOT_CHECKED, PASSED
+from .verdict import Verdict
 
-FLAGS = [f"--{field.name.replace('_', '-')}" for field in fields(Declaration)]
 NOT_DESCENT = "This is not gradient descent: it was checked as the sequential update."
+SEQUENTIAL_ORDER = "The declared order is w_1, ..., w_n, b, one at a time."
+CLAUSES_IN_SPECIFICATION = 38
+YOURS = {"descend": "step", "gradient": "gradient", "cost": "cost", "predict": "prediction"}
+WIDTH = 98
+MOST_ROWS_BY_HAND = 4
 
 
-def as_text(verdict: Verdict, again: list[str]) -> str:
-    """`again` is the command that ran the check."""
-    sections = [describe(finding, again) for finding in verdict.findings]
-    sections.append(
-        "\n".join(
-            f"{r.status:<12}{r.clause:<9}{r.title}{f' ({r.reason})' if r.reason else ''}"
-            for r in verdict.results
-        )
-    )
+class Caller(Protocol):
+    """How the user runs the check, so that advice can be given in the same words."""
+
+    def spelled(self, settings: dict[str, Any]) -> str: ...
+
+    def command_for(self, plan: Plan) -> str: ...
+
+    def hints(self, case: Case) -> list[str]: ...
+
+
+def full_report(verdict: Verdict, caller: Caller) -> str:
+    sections = [described(finding, verdict.plan, caller) for finding in verdict.findings]
+    sections.append("\n".join(clause_lines(verdict)))
     if verdict.grades:
         rows = [
             [name, "no answer" if digits is None else f"{digits:4} digits right"]
             for name, digits in verdict.grades.items()
         ]
-        sections.append("Hard cases, graded up to 15 digits. These fail nothing.\n" + aligned(rows))
-    counts = [f"{verdict.count(status)} {status}" for status in ("passed", "failed", "not checked")]
-    sections.append(
-        ", ".join(counts) + f"\n{NOT_DESCENT}" * (verdict.declared.update == "sequential")
-    )
+        heading = f"Hard cases, graded up to {MOST_DIGITS} digits. These fail nothing."
+        sections.append(f"{heading}\n{aligned(rows)}")
+    sections.append("\n".join(summary(verdict, caller)))
     return printable("\n\n".join(sections), keep_lines=True)
 
 
-def describe(finding: Finding, again: list[str]) -> str:
-    result, failure, diagnosis = finding.result, finding.failure, finding.diagnosis
-    case = failure.case
-    advice = dict(ADVICE)
-    if "SEQ-1" in [result.clause, *finding.echoes]:
-        advice["sequential-update"] = "The declared order is w_1, ..., w_n, b, one at a time."
-    lines = [
-        f"MISTAKE {name}: {text}.\n  {advice[name]}" for name, text in diagnosis.mistakes.items()
-    ]
-    if not lines:
-        unnamed = ", which matches no known mistake" * (
-            failure.kind == "wrong answer" and not diagnosis.flags
-        )
-        lines = [f"FAILURE in {case.operation}: {failure.kind}{unnamed}."]
-    if diagnosis.flags:
-        lines.append(f"  If it works that way on purpose, declare it: {' '.join(diagnosis.flags)}")
-    call = ", ".join(f"{name}={value}" for name, value in case.arguments().items())
-    also = f" It also fails {', '.join(finding.echoes)}." if finding.echoes else ""
-    details = [
-        f"It fails {result.clause}: {result.title}.{also}",
-        "The smallest input found:",
-        textwrap.fill(
-            f"{case.operation}({call})", 96, initial_indent="  ", subsequent_indent="    "
-        ),
-    ]
-    if failure.message:
-        details.append(f"{failure.kind.capitalize()}: {failure.message}")
-    if failure.table:
-        rows = [[*row[:3], f"{row[3]:.2g}"] for row in failure.table]
-        details.append(aligned([["", "expected", "actual", "allowed error"], *rows]))
-    # argparse takes the last --only, so this overrides an earlier one.
-    cut = again.index("--") if "--" in again else len(again)
-    details.append(
-        "Run it again: " + shlex.join([*again[:cut], "--only", result.clause, *again[cut:]])
+def clause_lines(verdict: Verdict) -> Iterator[str]:
+    waiting: dict[str, list[str]] = {}
+    for clause, result in verdict.by_clause.items():
+        if result.waits_for:
+            waiting.setdefault(result.waits_for, []).append(clause)
+        else:
+            reason = f" ({result.obstacle})" if result.obstacle else ""
+            yield f"{result.status:<12}{clause:<9}{result.claim.title}{reason}"
+    if waiting:
+        clauses = ", ".join(clause for group in waiting.values() for clause in group)
+        yield f"{NOT_CHECKED:<12}{clauses} (waiting for {', '.join(waiting)})"
+
+
+def beyond_reach(verdict: Verdict) -> int:
+    return CLAUSES_IN_SPECIFICATION - len(verdict.by_clause)
+
+
+def summary(verdict: Verdict, caller: Caller) -> Iterator[str]:
+    declared = verdict.plan.declared
+    stated = {"convention": declared.convention, "precision": declared.precision}
+    yield f"Operations checked: {', '.join(verdict.operations)}"
+    yield f"Declared: {caller.spelled(stated | declared.differences())}"
+    yield (
+        f"This check cannot reach {beyond_reach(verdict)} of the specification's"
+        f" {CLAUSES_IN_SPECIFICATION} clauses. Of the other {len(verdict.by_clause)}:"
     )
-    if any(word in FLAGS for word in again[cut:]):
-        details.append("Flags for gdref go before `--`. Those after it went to your program.")
-    if cut < len(again):
-        details.append(
-            f"Or send it by hand: echo {case.request()} | {shlex.join(again[cut + 1 :])}"
-        )
-    return "\n".join(lines) + "\n\n" + textwrap.indent("\n".join(details), "  ")
+    yield ", ".join(f"{verdict.count(status)} {status}" for status in (PASSED, FAILED, NOT_CHECKED))
+    yield from notes(declared)
+
+
+def notes(declared: Declaration) -> Iterator[str]:
+    if declared.update == "sequential":
+        yield NOT_DESCENT
+
+
+def described(finding: Finding, plan: Plan, caller: Caller) -> str:
+    paragraphs = [
+        list(formula_lines(finding, plan.declared)),
+        list(observed_lines(finding)),
+        list(advice_lines(finding, caller)),
+        list(example_lines(finding, plan, caller)),
+    ]
+    body = [textwrap.indent("\n".join(lines), "  ") for lines in paragraphs if lines]
+    return "\n\n".join(["\n".join(headlines(finding, plan.declared)), *body])
+
+
+def headlines(finding: Finding, declared: Declaration) -> Iterator[str]:
+    for name, text in finding.mistakes.items():
+        is_other_order = name == "sequential-update" and declared.update == "sequential"
+        yield f"MISTAKE {name}: {text}."
+        yield f"  {SEQUENTIAL_ORDER if is_other_order else ADVICE[name]}"
+    if not finding.mistakes:
+        failure = finding.faults[0].failure
+        yield f"FAILURE in {failure.case.operation}: {failure.kind.value}."
+
+
+def formula_lines(finding: Finding, declared: Declaration) -> Iterator[str]:
+    """Each formula once, though the gradient and the step may both have it."""
+    told: set[str] = set()
+    for fault in finding.faults:
+        lines = list(compared_formulas(fault, declared))
+        texts = {as_text(*entry) for entry in fault.explanation.formulas.items()}
+        if not texts <= told:
+            yield from lines
+        told |= texts
+
+
+def compared_formulas(fault: Fault, declared: Declaration) -> Iterator[str]:
+    formulas = fault.explanation.formulas
+    right = right_formulas(fault.operation, declared)
+    for quantity, formula in formulas.items():
+        if formula != right[quantity]:
+            yours = f"Your {YOURS[fault.operation]} uses   "
+            yield yours + as_text(quantity, formula)
+            yield "It should use".ljust(len(yours)) + as_text(quantity, right[quantity])
+    sound = [NAMES[name] for name, formula in formulas.items() if formula == right[name]]
+    if len(sound) == len(right) and sound:
+        yield f"With one feature, the formula for {' and '.join(sound)} is right."
+    elif sound:
+        yield f"{sound[0]} is right."
+
+
+def observed_lines(finding: Finding) -> Iterator[str]:
+    for name, sentence in finding.observations.items():
+        yield textwrap.fill(f"OBSERVED {name}: {sentence}.", WIDTH, subsequent_indent="  ")
+    for operation, extent in {f.operation: f.explanation.extent for f in finding.faults}.items():
+        if extent:
+            yield f"Your {operation} is {extent}."
+    if "min_features" in finding.declare:
+        yield f"It takes at least {features(finding.declare['min_features'])}."
+    if "max_features" in finding.declare:
+        yield f"It takes at most {features(finding.declare['max_features'])}."
+    if finding.declare.get("precision") == "float32":
+        yield "It keeps only the 24 bits of a float32."
+
+
+def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
+    if finding.passing:
+        yield "If it works that way on purpose, declare it. This passes:"
+        yield f"  {caller.command_for(finding.passing)}"
+    elif finding.declare:
+        yield f"If it works that way on purpose, declare it: {caller.spelled(finding.declare)}"
+
+
+def example_lines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
+    fault = finding.faults[0]
+    claim, failure = fault.result.claim, fault.failure
+    others = [clause for clause in finding.clauses if clause != claim.clause]
+    also = f" It also fails {', '.join(others)}." if others else ""
+    yield f"It fails {claim.clause}: {claim.title}.{also}"
+    yield "The simplest input found:"
+    call = ", ".join(f"{name}={value}" for name, value in failure.case.arguments().items())
+    yield textwrap.fill(
+        f"{failure.case.operation}({call})", WIDTH, initial_indent="  ", subsequent_indent="    "
+    )
+    yield from working(failure, plan.declared)
+    if failure.message:
+        yield f"{failure.kind.value.capitalize()}: {failure.message}"
+    if failure.table:
+        rows = [[r.name, r.expected, r.actual, f"{r.allowed_error:.2g}"] for r in failure.table]
+        yield aligned([["", "expected", "actual", "allowed error"], *rows])
+    if not finding.passing:
+        yield f"Run it again: {caller.command_for(replace(plan, only=[claim.clause]))}"
+    yield from caller.hints(failure.case)
+
+
+def working(failure: Failure, declared: Declaration) -> Iterator[str]:
+    """The first lines of the calculation, where a person could do it."""
+    case = failure.case
+    uses_errors = case.operation in QUANTITIES and case.operation != "predict"
+    if not (uses_errors and failure.table and case.m <= MOST_ROWS_BY_HAND):
+        return
+    errors = ", ".join(f"{error:g}" for error in errors_at(case, case.point))
+    line = f"By hand: the errors f(x) - y are {errors}"
+    if case.operation == "descend":
+        as_gradient = replace(case, operation="gradient")
+        slopes = zip(as_gradient.labels(), expected(as_gradient, declared).values)
+        line += ", so at the start " + ", ".join(f"{name} = {value:g}" for name, value in slopes)
+    yield line + "."
 
 
 def aligned(rows: Sequence[Sequence[object]]) -> str:
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows)]
     lines = ("".join(f"  {cell!s:<{width}}" for cell, width in zip(row, widths)) for row in rows)
     return "\n".join(line.rstrip() for line in lines)
-
-
-def as_json(verdict: Verdict) -> str:
-    return to_json(
-        {
-            "passed": verdict.count("passed"),
-            "failed": verdict.count("failed"),
-            "skipped": verdict.count("not checked"),
-            "diagnoses": verdict.diagnoses,
-            "note": NOT_DESCENT if verdict.declared.update == "sequential" else None,
-            "clauses": {result.clause: result.status for result in verdict.results},
-            "findings": [
-                {
-                    "clauses": [finding.result.clause, *finding.echoes],
-                    "kind": finding.failure.kind,
-                    "mistakes": finding.diagnosis.mistakes,
-                    "flags": finding.diagnosis.flags,
-                    "message": finding.failure.message,
-                    "operation": finding.failure.case.operation,
-                    "inputs": finding.failure.case.arguments(),
-                    "values": [
-                        dict(zip(("name", "expected", "actual", "allowed_error"), row))
-                        for row in finding.failure.table
-                    ],
-                }
-                for finding in verdict.findings
-            ],
-            "correct_digits": verdict.grades,
-        }
-    )

@@ -1,60 +1,101 @@
-"""Look for a case that breaks a property, and shrink it."""
+"""Look for a case that breaks a claim, and shrink it."""
 
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from .cases import Case
-from .properties import Property, Trial
-from .subject import Failure
+from .claim import Cases, Claim
+from .declaration import Declaration
+from .failure import Failure, Kind
+from .trial import Trial
 
-# Shrinking is limited by work, not by the clock, so that runs repeat. A restart is dear.
+# Shrinking is limited by requests, not by the clock, so that runs repeat. A restart is dear.
 SHRINK_BUDGET = 600
-SHRINK_COSTS = {"crash": 50, "flood": SHRINK_BUDGET, "time-out": SHRINK_BUDGET}
+CRASH_COST = 50
+REMEMBERED = 512  # lists of cases: a few checks' worth, so that a class draws them only once
 
 
 class Enough(BaseException):
-    """Hypothesis lets this through."""
+    """Ends the shrinking. Hypothesis lets it through, as it is no Exception."""
 
 
-@contextmanager
-def no_files_left() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder:
-        set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(None)
-
-
-def smallest_failure(
-    trial: Trial, prop: Property, fixed: list[Case], seed: int, shrink: bool
+def first_failure(
+    trial: Trial, claim: Claim, operation: str, seed: int, shrink: bool
 ) -> Failure | None:
+    def among(cases: list[Case]) -> Failure | None:
+        try:
+            for case in cases:
+                claim.holds(trial, case)
+        except Failure as failure:
+            return failure
+        return None
+
+    if failure := among(listed(claim.first, trial.declared, operation)):
+        return failure
+    if failure := among(drawn(claim, trial.declared, operation, seed)):
+        if shrink and not failure.is_stuck:
+            return shrunk(trial, claim, operation, seed) or failure
+        return failure
+    return among(listed(claim.last, trial.declared, operation))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def listed(cases: Cases | None, declared: Declaration, operation: str) -> list[Case]:
+    return list(cases(declared, operation)) if cases else []
+
+
+@lru_cache(maxsize=REMEMBERED)
+def drawn(claim: Claim, declared: Declaration, operation: str, seed: int) -> list[Case]:
+    cases: list[Case] = []
+    explore(claim, declared, operation, seed, cases.append)
+    return cases
+
+
+def shrunk(trial: Trial, claim: Claim, operation: str, seed: int) -> Failure | None:
+    """Draw the same cases again, inside Hypothesis, so that it shrinks the one that fails."""
     failures: list[Failure] = []
-    budget = SHRINK_BUDGET if shrink else 0
+    budget = SHRINK_BUDGET
 
     def attempt(case: Case) -> None:
         nonlocal budget
+        if failures:
+            budget -= 1
+        if budget <= 0:
+            raise Enough
         try:
-            prop.holds(trial, case)
+            claim.holds(trial, case)
         except Failure as failure:
-            budget -= SHRINK_COSTS.get(failure.kind, 0)
-            # A wrong answer must not shrink into another fault, such as an error on one row.
-            if failure.table or not (failures and failures[-1].table):
+            if failure.is_stuck:
+                raise Enough from None
+            if failure.kind is Kind.CRASH:
+                budget -= CRASH_COST
+            # One kind of fault must not shrink into another, such as an error on one row.
+            if not failures or failure.kind is failures[0].kind:
                 failures.append(failure)
                 raise
-        finally:
-            budget -= bool(failures)
-            if failures and budget <= 0:
-                raise Enough
 
-    settings = hypothesis.settings(
-        max_examples=prop.examples,
+    # A subject that fails only now and then has failed all the same.
+    with suppress(Failure, Enough, hypothesis.errors.Flaky):
+        explore(claim, trial.declared, operation, seed, attempt)
+    return failures[-1] if failures else None
+
+
+def explore(
+    claim: Claim, declared: Declaration, operation: str, seed: int, visit: Callable[[Case], None]
+) -> None:
+    if claim.strategy is None:
+        return
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=claim.examples,
         database=None,
         deadline=None,
         derandomize=False,
@@ -63,10 +104,20 @@ def smallest_failure(
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    # A subject that fails only now and then has failed all the same.
-    with suppress(Failure, Enough, hypothesis.errors.Flaky):
-        if prop.cases is not None:
-            hypothesis.seed(seed)(settings(hypothesis.given(prop.cases)(attempt)))()
-        for case in fixed:
-            attempt(case)
-    return failures[-1] if failures else None
+    @hypothesis.given(claim.strategy(declared, operation))
+    def test(case: Case) -> None:
+        visit(case)
+
+    with no_files_left():
+        test()
+
+
+@contextmanager
+def no_files_left() -> Iterator[None]:
+    """Hypothesis would keep its caches in the user's folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(None)

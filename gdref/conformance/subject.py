@@ -4,114 +4,128 @@ from __future__ import annotations
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from ..errors import GdrefError
-from ..host.text import counted
-from . import adapter_host
+from . import adapter_host, shell
 from .cases import Case
-from .process import FLOOD_BYTES, Process
+from .failure import Failure, Kind, Unusable
+from .plan import DECLARATIONS, Plan, as_flags
+from .process import FLOOD_MEGABYTES, Process
+from .replies import numbers_in
+
+USUAL_TIMEOUT = 3.0  # seconds for one request
+START_TIMEOUTS = 2  # a program's first reply has to wait for its start too
+LOAD_TIMEOUTS = 5  # an adapter's imports can be slow
+EXIT_PATIENCE = 0.5  # seconds for a program to end by itself
 
 
-class Unusable(GdrefError):
-    """The implementation cannot be started, or gives no valid reply at all."""
+@dataclass(frozen=True)
+class Target:
+    """A Python adapter, or else a command."""
 
+    adapter: str | None = None
+    command: Sequence[str] = ()
+    timeout: float = USUAL_TIMEOUT
 
-class Failure(Exception):
-    """A clause did not hold. `kind` is wrong answer, error, crash, time-out, flood or bad reply."""
+    def __post_init__(self) -> None:
+        path = self.adapter
+        if path and not (os.path.isfile(path) and path.lower().endswith(".py")):
+            raise Unusable(f"{path!r} is no .py file. To check a program, put `--` before it")
 
-    def __init__(
-        self, kind: str, case: Case, message: str = "", table: Sequence[Sequence[object]] = ()
-    ) -> None:
-        super().__init__(kind, case, message, table)
-        self.kind, self.case, self.message = kind, case, message
-        self.table = table  # rows of: what, expected, actual, allowed error
+    @classmethod
+    def from_options(cls, options: Namespace) -> Target:
+        return cls(options.adapter, options.command, timeout=options.timeout or USUAL_TIMEOUT)
 
+    def spelled(self, settings: dict[str, Any]) -> str:
+        return " ".join(as_flags(settings))
 
-class Unsupported(Failure):
-    """The implementation declines the request."""
+    def hints(self, case: Case) -> list[str]:
+        hints = []
+        if set(self.command) & set(as_flags(dict.fromkeys(DECLARATIONS, True))):
+            hints.append("Flags for gdref go before `--`. Those after it went to your program.")
+        if self.command:
+            hints.append(f"Send it by hand: echo {case.request} | {shell.joined(self.command)}")
+        return hints
 
-
-def numbers_in(reply: str, case: Case) -> list[float]:
-    if reply == "unsupported":
-        hint = "it offers this operation, but not for this input. See --max-features, --zero-start"
-        raise Unsupported("error", case, hint)
-    if reply.startswith("error"):
-        raise Failure("error", case, reply[5:500].strip())
-    try:
-        numbers = [float(word) for word in reply.split()]
-    except ValueError:
-        raise Failure("bad reply", case, f"it is not all numbers: {reply[:200]!r}") from None
-    labels = case.labels()
-    if len(numbers) != len(labels):
-        shown = labels if len(labels) < 6 else [labels[0], "...", labels[-1]]
-        wanted = f"{counted(len(labels), 'number')} ({', '.join(shown)})"
-        raise Failure("bad reply", case, f"expected {wanted}, got {len(numbers)}: {reply[:200]}")
-    return numbers
+    def command_for(self, plan: Plan) -> str:
+        """What the user would type to check it by that plan."""
+        settings = plan.keywords()
+        if self.timeout != USUAL_TIMEOUT:
+            settings["timeout"] = self.timeout
+        flags = self.spelled(settings).split()
+        words = [self.adapter, *flags] if self.adapter else [*flags, "--", *self.command]
+        return shell.joined(["gdref", "check", *words])
 
 
 class Subject:
     """A program that is started when needed, and again after a crash or a time-out."""
 
-    def __init__(self, adapter: str | None, command: list[str], timeout: float) -> None:
-        if adapter and not (os.path.isfile(adapter) and adapter.lower().endswith(".py")):
-            raise Unusable(f"{adapter!r} is no .py file. To check a program, put `--` before it")
-        self.adapter, self.timeout = adapter, timeout
-        self.command = (
-            [sys.executable, "-B", adapter_host.__file__, adapter] if adapter else command
-        )
+    def __init__(self, target: Target) -> None:
+        self.target = target
         self.process: Process | None = None
-        self.has_replied = False
+        self.speaks_protocol = bool(target.adapter)  # known once a program has replied
 
-    def close(self, patience: float = 0.5) -> int:
+    def close(self, patience: float = EXIT_PATIENCE) -> int:
         process, self.process = self.process, None
         return process.stop(patience) if process else 0
 
     def ask(self, case: Case) -> list[float]:
-        # A program's first reply has to wait for its start too.
-        seconds = self.timeout * (1 if self.process or self.adapter else 2)
+        seconds = self.target.timeout
+        if not (self.process or self.target.adapter):
+            seconds *= START_TIMEOUTS
         process = self.process or self.start()
-        process.send(case.request())
-        event, reply = process.wait(seconds)
-        if event == "reply" and process.replies > process.requests_sent + bool(self.adapter):
-            self.close(0)
-            raise Failure("bad reply", case, "it sent more than one `gdref:` line for one request")
-        if event == "reply":
-            self.has_replied = True
-            return numbers_in(reply, case)
-        if event == "end":
-            raise Failure("crash", case, describe_exit(self.close()) + process.last_words())
-        if event == "flood":
-            self.close(0)
-            message = f"it printed over {FLOOD_BYTES >> 20} MB for one request"
-            raise Failure("flood", case, message + process.last_words())
+        process.send(case.request)
+        event = process.wait(seconds)
+        if isinstance(event, str):
+            self.speaks_protocol = True
+            return numbers_in(event, case)
 
+        if event is Kind.CRASH:
+            message = describe_exit(self.close())
+        elif event is Kind.TIME_OUT:
+            message = f"no reply in {seconds:g} s. If it is only slow, raise --timeout"
+            if not self.speaks_protocol:
+                self.refuse_if_held_back(process)
+                message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
+        elif event is Kind.FLOOD:
+            message = f"it printed over {FLOOD_MEGABYTES} MB for one request"
+        else:
+            message = "it sent more than one `gdref:` line for one request"
+        self.close(patience=0)
+        raise Failure(event, case, message + process.last_words())
+
+    def refuse_if_held_back(self, process: Process) -> None:
         process.end_input()
-        held_back = not (self.adapter or self.has_replied) and process.wait(0.3)[0] == "reply"
-        self.close(0)
-        if held_back:
+        if isinstance(process.wait(EXIT_PATIENCE), str):
             raise Unusable(
                 "the reply came only when the input ended. Flush the output after each reply,"
                 " and answer each request as it arrives"
             )
-        message = f"no reply in {seconds:g} s. If it is only slow, raise --timeout"
-        if not (self.adapter or self.has_replied):
-            message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
-        raise Failure("time-out", case, message + process.last_words())
 
     def start(self) -> Process:
+        adapter = self.target.adapter
+        host = [sys.executable, "-B", adapter_host.__file__]
+        command = [*host, adapter] if adapter else self.target.command
         try:
-            process = self.process = Process(self.command)
+            process = self.process = Process(command)
         except OSError as error:
-            name = self.command[0]
-            hint = f". Try ./{name}" * (os.path.isfile(name) and not os.path.dirname(name))
+            name = command[0]
+            hint = f". Try ./{name}" if os.path.isfile(name) and not os.path.dirname(name) else ""
             raise Unusable(f"cannot start {name!r}: {error.strerror}{hint}") from None
-        # Imports can be slow, so an adapter has longer to load than to answer.
-        if self.adapter and (event := process.wait(5 * self.timeout)[0]) != "reply":
-            self.close()
-            why = f" in {5 * self.timeout:g} s (see --timeout)" if event == "timeout" else ""
-            raise Unusable(f"{self.adapter} did not load{why}{process.last_words()}")
+        if adapter:
+            self.wait_until_loaded(process)
         return process
+
+    def wait_until_loaded(self, process: Process) -> None:
+        seconds = LOAD_TIMEOUTS * self.target.timeout
+        event = process.wait(seconds)
+        if isinstance(event, Kind):
+            self.close()
+            why = f" in {seconds:g} s (see --timeout)" if event is Kind.TIME_OUT else ""
+            raise Unusable(f"{self.target.adapter} did not load{why}{process.last_words()}")
 
 
 def describe_exit(status: int) -> str:

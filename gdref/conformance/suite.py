@@ -1,169 +1,135 @@
-"""Run every property on an implementation, and gather the failures by root cause."""
+"""Try every claim on an implementation."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..errors import InvalidInput
-from .adapter_host import ARGUMENTS
-from .cases import Case, Declaration
-from .diagnosis import Diagnosis, diagnose
-from .fixed import CLAUSES, fixed_cases, from_zero, probes
-from .grading import grades
-from .properties import Property, Trial, properties
-from .search import no_files_left, smallest_failure
-from .subject import Failure, Unsupported, Unusable
-from .undeclared import missing_flags
+from . import properties
+from .adapter_host import BASIC_OPERATIONS
+from .cases import Case
+from .claim import Claim, claims_in
+from .declaration import Declaration
+from .failure import Failure, Kind, Unsupported, Unusable
+from .fixed import TABLES, as_run, made_up
+from .plan import Plan
+from .search import first_failure
+from .trial import Trial
 
-# A fault in an operation usually shows again in those that are built from it.
-BUILT_FROM = {
-    "cost": ["predict"],
-    "gradient": ["predict"],
-    "descend": ["predict", "gradient"],
-}
+PASSED, FAILED, NOT_CHECKED = "passed", "failed", "not checked"
+EVERY_CLAIM = claims_in(properties)
+MOST_WAITS = 2  # for a first reply, before the implementation is given up
 
 
-@dataclass
+@dataclass(frozen=True)
 class Result:
-    clause: str
-    title: str
-    reason: str = ""  # why it was not checked
+    claim: Claim
+    operations: tuple[str, ...] = ()  # those that it was tried on
     failure: Failure | None = None
+    obstacle: str = ""  # why it was not tried
+    waits_for: str = ""  # the failed clause that is the obstacle, if one is
 
     @property
     def status(self) -> str:
-        return "not checked" if self.reason else "failed" if self.failure else "passed"
+        if self.failure:
+            return FAILED
+        return PASSED if self.operations else NOT_CHECKED
 
 
-@dataclass
-class Finding:
-    result: Result
-    failure: Failure
-    diagnosis: Diagnosis
-    echoes: list[str] = field(default_factory=list)  # other clauses that fail with it
+@dataclass(frozen=True)
+class Offer:
+    operations: list[str]
+    stuck: dict[str, Failure]  # those that hang or flood on the simplest request
 
 
-@dataclass
-class Verdict:
-    declared: Declaration
-    results: list[Result]
-    findings: list[Finding]
-    grades: dict[str, float | None]
-
-    def count(self, status: str) -> int:
-        return sum(result.status == status for result in self.results)
-
-    @property
-    def diagnoses(self) -> list[str]:
-        return sorted({name for finding in self.findings for name in finding.diagnosis.mistakes})
+def claims_under(declared: Declaration) -> list[Claim]:
+    return [claim for claim in EVERY_CLAIM if claim.update in (None, declared.update)]
 
 
-def check(
-    ask: Callable[[Case], list[float]],
-    declared: Declaration,
-    seed: int = 0,
-    only: str | None = None,
-    shrink: bool = True,
-) -> Verdict:
-    trial = Trial(ask, declared)
-    with no_files_left():
-        every = properties(declared)
-        if only and only not in [prop.clause for prop in every]:
-            raise InvalidInput(f"--only takes one of {', '.join(p.clause for p in every)}")
-        offered, stuck = survey(trial)
-        fixed = [entry for entry in fixed_cases(declared) if entry[2].operation in offered]
-        results: dict[str, Result] = {}
-        for prop in every:
-            cases = [case for _, clause, case in fixed if clause == prop.clause]
-            result = results[prop.clause] = Result(prop.clause, prop.title)
-            if only and only != prop.clause:
-                result.reason = "left out by --only"
-            else:
-                result.reason = obstacle(prop, declared, offered, results, bool(cases))
-            if not result.reason:
-                known = next((stuck[name] for name in prop.needs if name in stuck), None)
-                result.failure = known or smallest_failure(trial, prop, cases, seed, shrink)
-
-    failures = [(result, result.failure) for result in results.values() if result.failure]
-    if all(result.status == "not checked" for result in results.values()):
-        raise Unusable(
-            f"nothing was checked: {results[only].reason if only else 'no clause applies'}"
-        )
-    # An error can come from a known mistake too, as when m − 1 is 0.
-    wrong = [f.case.operation for _, f in failures if f.case.operation not in stuck]
-    findings = gather(failures, diagnose(trial, list(dict.fromkeys(wrong)), offered))
-    for finding in findings:
-        # Only a failed formula can be put down to rounding, to a start or to a size.
-        is_formula = any(clause == finding.result.clause for _, clause, _ in fixed)
-        if is_formula and finding.diagnosis == Diagnosis():
-            finding.diagnosis = Diagnosis(flags=missing_flags(trial, finding.failure))
-    sound = [name for name in offered if all(f.case.operation != name for _, f in failures)]
-    return Verdict(declared, list(results.values()), findings, {} if only else grades(trial, sound))
+def clauses_under(declared: Declaration) -> list[str]:
+    return list(dict.fromkeys(claim.clause for claim in claims_under(declared)))
 
 
-def survey(trial: Trial) -> tuple[list[str], dict[str, Failure]]:
-    """The operations on offer, and those that hang or flood on the simplest request."""
-    offered, stuck, problems = [], {}, []
-    has_replied = False
-    for operation in CLAUSES:
+def operations_under(declared: Declaration) -> list[str]:
+    return list(BASIC_OPERATIONS)
+
+
+def validate(plan: Plan) -> None:
+    every_clause = list(dict.fromkeys(claim.clause for claim in EVERY_CLAIM))
+    for flag, given, known in [
+        ("--only", plan.only, clauses_under(plan.declared)),
+        ("--skip", plan.skip, every_clause),
+        ("--require", plan.require, operations_under(plan.declared)),
+    ]:
+        for name in given:
+            if name not in known:
+                raise InvalidInput(f"{flag} takes one of {', '.join(known)}, not {name!r}")
+
+
+def simplest_case(operation: str, declared: Declaration) -> Case:
+    case = made_up(operation, TABLES["uncentred"], declared).from_zero()
+    return as_run(case, declared, steps=1)
+
+
+def survey(trial: Trial, plan: Plan) -> Offer:
+    """Ask for each operation once."""
+    operations = operations_under(trial.declared)
+    problems: dict[str, Failure] = {}
+    stuck: dict[str, Failure] = {}
+    for asked, operation in enumerate(operations, start=1):
         try:
-            trial.ask(from_zero(probes(operation, trial.declared)[0]))
-            has_replied = True
-        except Unsupported:
-            has_replied = True
-            continue
+            trial.ask(simplest_case(operation, trial.declared))
         except Failure as failure:
-            has_replied |= failure.kind == "error"
-            problems.append(failure)
-            if failure.kind in ("time-out", "flood"):
+            problems[operation] = failure
+            if failure.is_stuck:
                 stuck[operation] = failure
-        offered.append(operation)
-        if not has_replied and (len(stuck) == 2 or len(problems) == len(CLAUSES)):
-            first = problems[0]
+        without_reply = [failure for failure in problems.values() if failure.kind is not Kind.ERROR]
+        if len(without_reply) == asked and (asked == len(operations) or len(stuck) == MOST_WAITS):
+            first = without_reply[0]
             raise Unusable(
-                f"no valid reply. {first.kind.capitalize()}: {first.message}\n"
-                f"The request was: {first.case.request()}"
+                f"no valid reply. {first.kind.value.capitalize()}: {first.message}\n"
+                f"The request was: {first.case.request}"
             )
+    offered = [name for name in operations if not isinstance(problems.get(name), Unsupported)]
+    if missing := [name for name in plan.require if name not in offered]:
+        raise Unusable(f"it does not offer {' or '.join(missing)}, which is required")
     if not offered:
-        raise Unusable(f"it offers none of the operations: {', '.join(ARGUMENTS)}")
-    return offered, stuck
+        raise Unusable(f"it offers none of the operations: {', '.join(operations)}")
+    return Offer(operations=offered, stuck=stuck)
 
 
-def obstacle(
-    prop: Property,
-    declared: Declaration,
-    offered: list[str],
-    results: dict[str, Result],
-    has_fixed_cases: bool,
-) -> str:
-    """Why a property cannot be checked, if it cannot."""
-    if missing := [name for name in prop.needs if name not in offered]:
-        return f"needs {' and '.join(missing)}"
-    if prop.cases is None and not has_fixed_cases:
-        return "needs a scaler"
-    if prop.update not in (None, declared.update):
-        return "is about gradient descent only"
-    failed = [clause for clause in prop.after if results[clause].status == "failed"]
-    return f"waits for {failed[0]}" if failed else ""
-
-
-def gather(
-    failures: list[tuple[Result, Failure]], diagnoses: dict[str, Diagnosis]
-) -> list[Finding]:
-    findings: list[Finding] = []
-    for result, failure in failures:
-        operation = failure.case.operation
-        diagnosis = diagnoses.get(operation, Diagnosis())
-        for finding in findings:
-            earlier = finding.failure.case.operation
-            related = earlier in [operation, *BUILT_FROM.get(operation, [])]
-            alike = related or "" != failure.message == finding.failure.message
-            if finding.diagnosis.mistakes.keys() == diagnosis.mistakes.keys() and (
-                diagnosis.mistakes or (alike and failure.kind == finding.failure.kind)
-            ):
-                finding.echoes.append(result.clause)
-                break
+def try_claims(trial: Trial, plan: Plan, offer: Offer, shrink: bool) -> list[Result]:
+    results: list[Result] = []
+    for claim in claims_under(trial.declared):
+        failed = [result.claim.clause for result in results if result.failure]
+        if obstacle := obstacle_to(claim, plan, offer):
+            results.append(Result(claim, obstacle=obstacle))
+        elif cause := next((clause for clause in claim.after if clause in failed), ""):
+            results.append(Result(claim, obstacle=f"waits for {cause}", waits_for=cause))
         else:
-            findings.append(Finding(result, failure, diagnosis))
-    return findings
+            results.append(try_claim(trial, claim, offer, plan.seed, shrink))
+    return results
+
+
+def obstacle_to(claim: Claim, plan: Plan, offer: Offer) -> str:
+    if plan.only and claim.clause not in plan.only:
+        return "left out by --only"
+    if claim.clause in plan.skip:
+        return "left out by --skip"
+    missing = [name for name in claim.also_needs if name not in offer.operations]
+    if not any(name in offer.operations for name in claim.operations):
+        missing.insert(0, " or ".join(claim.operations))
+    if missing:
+        return f"needs {' and '.join(missing)}"
+    if claim.is_about_descent and plan.declared.update != "simultaneous":
+        return "is about gradient descent only"
+    return ""
+
+
+def try_claim(trial: Trial, claim: Claim, offer: Offer, seed: int, shrink: bool) -> Result:
+    operations = tuple(name for name in claim.operations if name in offer.operations)
+    for operation in operations:
+        failure = offer.stuck.get(operation) or first_failure(trial, claim, operation, seed, shrink)
+        if failure:
+            return Result(claim, operations, failure)
+    return Result(claim, operations)

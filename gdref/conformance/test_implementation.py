@@ -6,50 +6,68 @@ GDREF_IMPLEMENTATION is the adapter, or `-- COMMAND`. GDREF_OPTIONS holds any ot
 from __future__ import annotations
 
 import os
-import shlex
-from contextlib import suppress
+from argparse import ArgumentParser
+from contextlib import closing
+from typing import NoReturn
 
 import pytest
 
-from ..cli.check_command import verdict_on
-from ..cli.main import parse
 from ..errors import GdrefError
-from .cases import Declaration
-from .properties import properties
-from .report import describe
-from .suite import Verdict
+from . import shell
+from .options import add_check, split_off_command
+from .plan import Plan, plan_from
+from .report import described
+from .subject import Subject, Target
+from .suite import PASSED, clauses_under
+from .verdict import Verdict, judge
 
-IMPLEMENTATION = os.environ.get("GDREF_IMPLEMENTATION", "")
-if not IMPLEMENTATION:
-    pytest.fail("set GDREF_IMPLEMENTATION to the path of your adapter", pytrace=False)
-ARGUMENTS = ["check", *shlex.split(os.environ.get("GDREF_OPTIONS", ""))]
-ARGUMENTS += shlex.split(IMPLEMENTATION) if IMPLEMENTATION[:3] == "-- " else [IMPLEMENTATION]
-OPTIONS = None
-with suppress(SystemExit):
-    OPTIONS = parse(ARGUMENTS)
-if not OPTIONS:
-    pytest.fail("GDREF_OPTIONS is not valid: see the usage message", pytrace=False)
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise GdrefError(f"GDREF_OPTIONS is not valid: {message}")
+
+
+def from_environment() -> tuple[Target, Plan]:
+    implementation = os.environ.get("GDREF_IMPLEMENTATION", "")
+    words = shell.split(os.environ.get("GDREF_OPTIONS", ""))
+    words += shell.split(implementation) if implementation.startswith("-- ") else [implementation]
+    flags, command = split_off_command(words)
+    parser = Parser()
+    add_check(parser)
+    options = parser.parse_args(flags)
+    options.command = command
+    if not (options.adapter or command):
+        raise GdrefError("set GDREF_IMPLEMENTATION to the path of your adapter")
+    return Target.from_options(options), plan_from(vars(options))
+
+
+def give_up(error: GdrefError) -> NoReturn:
+    raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+
+try:
+    TARGET, PLAN = from_environment()
+except GdrefError as error:
+    give_up(error)
 
 
 @pytest.fixture(scope="module")
 def verdict() -> Verdict:
-    assert OPTIONS
     try:
-        return verdict_on(OPTIONS)
+        with closing(Subject(TARGET)) as subject:
+            return judge(subject.ask, PLAN)
     except GdrefError as error:
-        problem = str(error)
-    pytest.fail(problem, pytrace=False)
+        give_up(error)
 
 
-@pytest.mark.parametrize(
-    "clause", [p.clause for p in properties(Declaration.from_options(OPTIONS))]
-)
+@pytest.mark.parametrize("clause", clauses_under(PLAN.declared))
 def test_clause(verdict: Verdict, clause: str) -> None:
     for finding in verdict.findings:
-        if clause == finding.result.clause:
-            pytest.fail(describe(finding, ["gdref", *ARGUMENTS]), pytrace=False)
-        if clause in finding.echoes:
-            pytest.fail(f"see {finding.result.clause}", pytrace=False)
-    [result] = (result for result in verdict.results if result.clause == clause)
-    if result.status != "passed":
-        pytest.skip(f"{clause} {result.reason}")
+        shown, *echoes = finding.clauses
+        if clause == shown:
+            pytest.fail(described(finding, PLAN, TARGET), pytrace=False)
+        if clause in echoes:
+            pytest.fail(f"see {shown}", pytrace=False)
+    result = verdict.by_clause[clause]
+    if result.status != PASSED:
+        pytest.skip(f"{clause} {result.obstacle}")

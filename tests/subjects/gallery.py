@@ -1,9 +1,9 @@
 """Faulty implementations, each with the diagnoses that it must get, and no others."""
 
 import math
-import struct
 
 from .routine import Routine, Sequential
+from .variants import float32
 
 GALLERY = {}
 
@@ -26,7 +26,7 @@ def times(factor):
 def off_when(condition):
     def descend(_, xs, ys, w, b, alpha, steps):
         return RIGHT.descend(
-            xs, ys, w, b, alpha * (1 + 0.01 * condition(xs, ys, w, b, steps)), steps
+            xs, ys, w, b, 1.01 * alpha if condition(xs, ys, w, b, steps) else alpha, steps
         )
 
     return descend
@@ -74,7 +74,7 @@ def never_reset(in_place):
 def per_row(divided):
     def step(self, xs, ys, w, b, alpha):
         for row, y in zip(xs, ys):
-            w, b = RIGHT.step([row], [y], w, b, alpha / len(xs) ** divided)
+            w, b = RIGHT.step([row], [y], w, b, alpha / (len(xs) if divided else 1))
         return w, b
 
     return step
@@ -91,10 +91,6 @@ def without(index):
 
 def broadcast(_, xs, ys, w, b):
     return RIGHT.gradient([x for x in xs for _ in ys], ys * len(xs), w, b)
-
-
-def float32(value):
-    return struct.unpack("f", struct.pack("f", value))[0]
 
 
 def first_feature_only(_, xs, ys):

@@ -1,0 +1,173 @@
+"""Observe habits, by varying one thing at a time. Each finding is a sentence with its evidence."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ..bounds import gamma
+from ..cases import Case
+from ..failure import Failure
+from ..fixed import with_constant_column
+from ..trial import Trial
+from .probes import Reply, probe, reply_to
+
+Observation = tuple[str, str]  # an id, and what was seen
+
+OBSERVATIONS = (
+    "not-repeatable",
+    "ignores-alpha",
+    "ignores-steps",
+    "ignores-start",
+    "never-moves",
+    "stops-early",
+    "carries-state",
+    "rounds-output",
+    "divides-by-zero-spread",
+)
+REPEATS = 4
+FEW_STEPS = 3
+FAR = 1e6  # a start so distant that no sound run of a few steps forgets it
+FLAT = 1e-3  # x this small leaves a direction that descent takes millions of steps to settle
+GENTLE_ALPHA = 0.01  # so that a few steps do not magnify an error, under any convention
+CLEARLY = 100  # times the rounding of a reply
+
+
+def shown(numbers: list[float]) -> str:
+    return "[" + ", ".join(f"{number:.6g}" for number in numbers) + "]"
+
+
+def usual_probe(trial: Trial, operation: str, index: int = 0, y_scale: float = 1.0) -> Case:
+    n = trial.declared.min_features
+    return probe(
+        operation,
+        trial.declared,
+        index,
+        m=n + 6,
+        n=n,
+        steps=FEW_STEPS,
+        alpha=GENTLE_ALPHA,
+        y_scale=y_scale,
+    )
+
+
+def resolution(trial: Trial, case: Case, numbers: list[float]) -> float:
+    """The least difference between two replies that is more than their rounding."""
+    size = max(map(abs, [*numbers, *case.point]))
+    return CLEARLY * (gamma(case, trial.declared) * size + trial.declared.printing_error(size))
+
+
+def differ(trial: Trial, case: Case, first: Reply, second: Reply) -> bool:
+    if first is None or second is None:
+        return False
+    return math.dist(first, second) > resolution(trial, case, first)
+
+
+def chance(trial: Trial, operation: str) -> Iterator[Observation]:
+    """Whether one request gets different answers. If so, little else can be measured."""
+    case = usual_probe(trial, operation)
+    first, *others = (reply_to(trial, case) for _ in range(REPEATS))
+    different = [other for other in others if other and differ(trial, case, first, other)]
+    if not (first and different):
+        return
+    yield "not-repeatable", f"the same request gave {shown(first)}, then {shown(different[0])}"
+    if operation == "descend" and not trial.declared.zero_start:
+        start = [FAR * value for value in case.point]
+        from_afar = reply_to(trial, case.at(start))
+        scatter = max(math.dist(first, other) for other in different)
+        if from_afar and math.dist(first, from_afar) < CLEARLY * scatter:
+            evidence = f"a few steps from {shown(start)} ended at {shown(from_afar)}"
+            yield "ignores-start", f"it does not start from the given w and b: {evidence}"
+
+
+def telling_runs(trial: Trial) -> list[Case]:
+    """The flat one shows its start and its α even after a great many steps."""
+    usual = usual_probe(trial, "descend")
+    return [usual, replace(usual, xs=[[FLAT * x for x in row] for row in usual.xs])]
+
+
+def is_ignored(trial: Trial, change: Callable[[Case], Case]) -> bool:
+    pairs = [(reply_to(trial, case), reply_to(trial, change(case))) for case in telling_runs(trial)]
+    return all(before is not None and before == after for before, after in pairs)
+
+
+def ignored_settings(trial: Trial) -> Iterator[Observation]:
+    case = usual_probe(trial, "descend")
+    reply = reply_to(trial, case)
+    if reply is None:
+        return
+    same = f"both give {shown(reply)}"
+
+    changes: dict[str, Callable[[Case], Case]] = {
+        "w": lambda case: replace(case, w=[2 * value + 1 for value in case.w]),
+        "b": lambda case: replace(case, b=2 * case.b + 1),
+    }
+    ignored = " and ".join(name for name, change in changes.items() if is_ignored(trial, change))
+    if ignored and not trial.declared.zero_start:
+        yield "ignores-start", f"it does not start from the given {ignored}: two starts {same}"
+
+    if never_moves(trial):
+        yield (
+            "never-moves",
+            f"whatever y is, it is at {shown(reply)} after {case.steps} steps. An update that is"
+            " not stored does that, and so does 1/m in whole numbers",
+        )
+        return
+    if is_ignored(trial, lambda case: replace(case, alpha=case.alpha / 2)):
+        yield "ignores-alpha", f"alpha changes nothing: {case.alpha} and {case.alpha / 2} {same}"
+    if is_ignored(trial, lambda case: replace(case, steps=2 * case.steps)):
+        yield "ignores-steps", f"steps changes nothing: {case.steps} and {2 * case.steps} {same}"
+
+
+def never_moves(trial: Trial) -> bool:
+    """Whether it ends at one point whatever y and α are, so at its start or at its own."""
+
+    def upset(case: Case) -> Case:
+        return replace(case, ys=[FAR * (y + 1) for y in case.ys], alpha=case.alpha / 2)
+
+    def other_x(case: Case) -> Case:
+        return replace(case, xs=[[x / 2 for x in row] for row in case.xs], steps=2 * case.steps)
+
+    return is_ignored(trial, upset) and is_ignored(trial, other_x)
+
+
+def starts_from_zero(trial: Trial) -> bool:
+    """With next to no α, a run ends where it began."""
+    case = replace(usual_probe(trial, "descend"), alpha=1 / FAR**2)
+    reply = reply_to(trial, case)
+    return reply is not None and max(map(abs, reply)) < 1 / FAR
+
+
+def carried_state(trial: Trial) -> Iterator[Observation]:
+    """Whether a run differs from as many single steps."""
+    case = usual_probe(trial, "descend")
+    singly: Reply = case.point
+    for _ in range(case.steps):
+        singly = singly and reply_to(trial, replace(case.at(singly), steps=1))
+
+    def after(steps: int) -> Reply:
+        return reply_to(trial, replace(case, steps=steps))
+
+    at_once = after(case.steps)
+    # A loop that is one step short, or one long, carries nothing. Its single steps come to these.
+    miscounted = [after(1), after(2 * case.steps - 1)]
+    is_apart = all(differ(trial, case, singly, other) for other in [at_once, *miscounted])
+    has_stopped = at_once == after(case.steps + 1)
+    if at_once and singly and is_apart and not has_stopped:
+        yield (
+            "carries-state",
+            "more than w and b passes from step to step, as with momentum or a decaying alpha:"
+            f" {case.steps} steps give {shown(at_once)}, but one at a time they give"
+            f" {shown(singly)}",
+        )
+
+
+def zero_spread(trial: Trial, operation: str) -> Iterator[Observation]:
+    try:
+        numbers = trial.ask(with_constant_column(operation, trial.declared))
+        seen = next((str(number) for number in numbers if not math.isfinite(number)), "")
+    except Failure as failure:
+        seen = failure.message if "divi" in failure.message.lower() else ""
+    if seen:
+        yield "divides-by-zero-spread", f"a constant column has a spread of 0, and gives {seen}"

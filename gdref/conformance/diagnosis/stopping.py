@@ -1,0 +1,109 @@
+"""Find out whether a run stops early, and by which rule."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...mse import cost
+from ..bounds import c_of
+from ..cases import MOST_STEPS, Case
+from ..declaration import Declaration
+from ..fixed import creeping_runs, faint_runs
+from ..reference import first_stop, path_of
+from ..trial import Trial
+from .formula import Formula, right_formulas, variables_for
+from .habits import Observation, resolution
+from .probes import first_where, padded, reply_to
+from .samples import first_feature
+
+# Measures of one threshold agree to within a step's progress. Those of another rule differ twofold.
+AGREEMENT = 1.25
+LAST_STEP_EXCESS = 1.11  # a routine that tests before it moves never takes the step that is small
+ROUND_THRESHOLDS = (1, 2, 5, 10)
+
+
+def last_step(trial: Trial, case: Case) -> int | None:
+    """The step after which the run stands still, if it does before its end."""
+    end = reply_to(trial, case)
+
+    def is_at_end(steps: int) -> bool:
+        return reply_to(trial, replace(case, steps=steps)) == end
+
+    if end is None or not is_at_end(case.steps - 1):
+        return None
+    return first_where(is_at_end, 0, case.steps - 1)
+
+
+def early_stop(trial: Trial, formulas: dict[str, Formula]) -> Iterator[Observation]:
+    """A run that stands still where its own step would clearly move it."""
+    narrow = replace(trial.declared, min_features=1)
+    runs = list(creeping_runs(narrow))
+    runs.append(replace(runs[3], steps=MOST_STEPS))  # for a cap on the steps
+    if len(formulas) == 2:
+        runs += faint_runs(narrow)
+    else:  # an unknown step might vanish where y is faint, without any stop
+        formulas = right_formulas("descend", trial.declared)
+
+    for case in (padded(run, trial.declared.min_features) for run in runs):
+        end, taken = reply_to(trial, case), last_step(trial, case)
+        if end is None or taken is None or is_declared(case, trial.declared):
+            continue
+        variables = variables_for(first_feature(case), end[0], end[-1], case.alpha)
+        move = case.alpha * max(abs(formula.value(variables)) for formula in formulas.values())
+        if move > resolution(trial, case, end):
+            yield (
+                "stops-early",
+                f"it stops before its steps are done: with alpha = {case.alpha} and y up to"
+                f" {max(case.ys):.2g}, {case.steps} steps give the same as {taken}",
+            )
+            return
+
+
+def is_declared(case: Case, declared: Declaration) -> bool:
+    if not (declared.min_step or declared.min_cost_change):
+        return False
+    return first_stop(case, declared, path_of(case, declared), [0.0] * (case.n + 1)) is not None
+
+
+def gliding_runs(declared: Declaration) -> Iterator[Case]:
+    """Runs whose steps shrink by a few percent each, through every size, and all along w.
+
+    They differ in α, in curvature, in pace and in the size of y. So only the measure that a routine
+    really watches is the same at the end of both.
+    """
+    for spread, slope, rate in (0.1, 1e3, 1.0), (0.4, 7e3, 0.125):
+        xs = [[spread * k] for k in (-2, -1, 0, 1, 2)]
+        case = Case("descend", xs, [slope * x for [x] in xs], w=[0.0], steps=MOST_STEPS)
+        alpha = rate / (2 * c_of(case, declared) * case.m)
+        yield padded(replace(case, alpha=alpha), declared.min_features)
+
+
+def stopping_rule(trial: Trial) -> dict[str, float]:
+    """The declaration of a threshold at which runs really end, if there is one."""
+    moves, falls = [], []
+    convention = trial.declared.convention_of("cost")
+    for case in gliding_runs(trial.declared):
+        taken = last_step(trial, case)
+        if taken is None or taken < 2:
+            return {}
+        old, new = (reply_to(trial, replace(case, steps=steps)) for steps in (taken - 1, taken))
+        if old is None or new is None:
+            return {}
+        before, after = (
+            cost(case.xs, case.ys, point[:-1], point[-1], convention=convention)
+            for point in (old, new)
+        )
+        moves.append(math.dist(old, new))
+        falls.append(before - after)
+    for name, measures in ("min_step", moves), ("min_cost_change", falls):
+        if 0 < max(measures) < AGREEMENT * min(measures):
+            return {name: round_threshold(min(measures) / LAST_STEP_EXCESS)}
+    return {}
+
+
+def round_threshold(least: float) -> float:
+    power = math.floor(math.log10(least))
+    thresholds = (float(f"{leading}e{power}") for leading in ROUND_THRESHOLDS)
+    return next(threshold for threshold in thresholds if threshold >= least)

@@ -1,0 +1,173 @@
+"""Gather failures by root cause, and say which of them a declaration would settle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..errors import InvalidInput
+from .declaration import Declaration
+from .diagnosis.explanation import Explanation
+from .failure import Failure
+from .plan import Plan
+from .suite import Result
+
+# A fault in an operation usually shows again in those that are built from it.
+BUILT_FROM = {"cost": ["predict"], "gradient": ["predict"], "descend": ["predict", "gradient"]}
+OF_THE_SLOPE = ("gradient", "descend")
+DIVISOR_NAMES = {0: "m", 1: "m - 1"}
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One failed claim, with what is known about its operation."""
+
+    result: Result
+    failure: Failure
+    explanation: Explanation
+    mistakes: dict[str, str]  # with those that a declaration can excuse
+    declare: dict[str, Any]  # what to declare, on evidence from this operation
+    is_excused: bool = False  # it passes once that is declared
+
+    @property
+    def operation(self) -> str:
+        return self.failure.case.operation
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Faults with one root cause. The first is the one to show."""
+
+    faults: list[Fault]
+    passing: Plan | None = None  # under which the whole check was seen to pass
+    declare: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def clauses(self) -> list[str]:
+        return list(dict.fromkeys(fault.result.claim.clause for fault in self.faults))
+
+    @property
+    def mistakes(self) -> dict[str, str]:
+        return merged([fault.mistakes for fault in self.faults])
+
+    @property
+    def observations(self) -> dict[str, str]:
+        return merged([fault.explanation.observations for fault in self.faults])
+
+
+def merged(entries: list[dict[str, Any]]) -> dict[str, Any]:
+    """Where they differ, the earliest stands."""
+    found: dict[str, Any] = {}
+    for entry in entries:
+        found |= {name: value for name, value in entry.items() if name not in found}
+    return found
+
+
+def conventions_followed(
+    offered: list[str], explanations: dict[str, Explanation], declared: Declaration
+) -> dict[str, str | None]:
+    """For each operation that has a factor. One that passed follows what was declared."""
+    return {
+        name: explanations[name].convention
+        if name in explanations
+        else declared.convention_of(name)
+        for name in ("cost", *OF_THE_SLOPE)
+        if name in offered
+    }
+
+
+def fault_from(
+    result: Result,
+    failure: Failure,
+    explanation: Explanation,
+    follows: dict[str, str | None],
+    declared: Declaration,
+) -> Fault:
+    mistakes, declare = dict(explanation.mistakes), dict(explanation.habits)
+    if "ddof" in declare:
+        used, wanted = DIVISOR_NAMES[declare["ddof"]], DIVISOR_NAMES[declared.ddof]
+        mistakes["sample-deviation"] = f"z-scores divide by {used}, not {wanted}"
+
+    wanted = declared.convention_of(failure.case.operation)
+    if explanation.convention not in (None, wanted):
+        of_cost = follows.get("cost")
+        of_slopes = {follows[name] for name in OF_THE_SLOPE if follows.get(name)}
+        of_slope = next(iter(of_slopes)) if len(of_slopes) == 1 else None
+        if of_cost and of_slope and of_cost != of_slope:
+            text = f"the cost is {of_cost}, but the gradient is that of {of_slope}"
+            mistakes["cost-gradient-mismatch"] = text
+            declare = {"convention": of_slope, "cost_convention": of_cost} | declare
+        else:
+            mistakes["other-convention"] = f"it follows {explanation.convention}, not {wanted}"
+            if len(of_slopes) <= 1:  # no declaration covers a gradient and a step that differ
+                both = ["convention", "cost_convention"]
+                names = both if declared.cost_convention else both[:1]
+                declare = dict.fromkeys(names, explanation.convention) | declare
+    return Fault(result, failure, explanation, mistakes=mistakes, declare=declare)
+
+
+def findings_from(
+    faults: list[Fault], plan: Plan, rerun: Callable[[Plan], list[Result]]
+) -> list[Finding]:
+    faults, passing = with_excuses(faults, plan, rerun)
+    groups: list[list[Fault]] = []
+    for fault in faults:
+        group = next((group for group in groups if have_one_cause(group[0], fault)), None)
+        if group is None:
+            groups.append([fault])
+        else:
+            group.append(fault)
+    # Real faults come before what only needs declaring, and an example with a name comes first.
+    groups.sort(key=lambda group: group[0].is_excused)
+    return [
+        Finding(
+            faults=sorted(group, key=lambda fault: not fault.mistakes),
+            passing=passing,
+            declare=merged([fault.declare for fault in group]),
+        )
+        for group in groups
+    ]
+
+
+def with_excuses(
+    faults: list[Fault], plan: Plan, rerun: Callable[[Plan], list[Result]]
+) -> tuple[list[Fault], Plan | None]:
+    """Check again under what the evidence says to declare. Returns the plan too, if all passes."""
+    attempts = [faults]
+    if any(fault.explanation.may_be_float32 for fault in faults):
+        attempts.append([as_float32(fault) for fault in faults])
+    for attempt in attempts:
+        hopeful = [f for f in attempt if f.declare and not f.explanation.is_faulty]
+        if not hopeful:
+            continue
+        try:
+            amended = plan.declaring(**merged([fault.declare for fault in attempt]))
+        except InvalidInput:  # the operations' limits contradict each other, or the plan
+            continue
+        failures = [result.failure for result in rerun(amended) if result.failure]
+        still_wrong = {failure.case.operation for failure in failures}
+        judged = [
+            replace(fault, is_excused=fault in hopeful and fault.operation not in still_wrong)
+            for fault in attempt
+        ]
+        if any(fault.is_excused for fault in judged):
+            is_settled = not failures and all(fault.is_excused for fault in judged)
+            return judged, amended if is_settled else None
+    return faults, None
+
+
+def as_float32(fault: Fault) -> Fault:
+    if not fault.explanation.may_be_float32:
+        return fault
+    return replace(fault, declare=fault.declare | {"precision": "float32"})
+
+
+def have_one_cause(earlier: Fault, later: Fault) -> bool:
+    if earlier.is_excused or later.is_excused:
+        return earlier.is_excused and later.is_excused
+    if earlier.mistakes or later.mistakes:
+        return earlier.mistakes.keys() == later.mistakes.keys()
+    is_related = earlier.operation in [later.operation, *BUILT_FROM.get(later.operation, [])]
+    says_the_same = bool(later.failure.message) and later.failure.message == earlier.failure.message
+    return earlier.failure.kind is later.failure.kind and (is_related or says_the_same)

@@ -1,0 +1,28 @@
+"""Read what follows `gdref:` in a reply."""
+
+from __future__ import annotations
+
+from ..host.text import counted
+from .cases import Case
+from .failure import Failure, Kind, Unsupported
+
+MOST_QUOTED = 500  # characters
+MOST_LABELS = 5
+
+
+def numbers_in(reply: str, case: Case) -> list[float]:
+    if reply == "unsupported":
+        raise Unsupported(Kind.ERROR, case, "it offers this operation, but not for this input")
+    if reply.startswith("error"):
+        raise Failure(Kind.ERROR, case, reply.removeprefix("error").strip()[:MOST_QUOTED])
+    quoted = reply[:MOST_QUOTED]
+    try:
+        numbers = [float(word) for word in reply.split()]
+    except ValueError:
+        raise Failure(Kind.BAD_REPLY, case, f"it is not all numbers: {quoted!r}") from None
+    labels = case.labels()
+    if len(numbers) != len(labels):
+        shown = labels if len(labels) <= MOST_LABELS else [labels[0], "...", labels[-1]]
+        wanted = f"{counted(len(labels), 'number')} ({', '.join(shown)})"
+        raise Failure(Kind.BAD_REPLY, case, f"expected {wanted}, got {len(numbers)}: {quoted}")
+    return numbers

@@ -1,0 +1,33 @@
+"""Commands as the user's shell writes them."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+
+PLAIN_ON_WINDOWS = re.compile(r"[\w+:./\\-]+")
+
+
+def joined(words: Iterable[str]) -> str:
+    return " ".join(map(quoted_for_windows if sys.platform == "win32" else shlex.quote, words))
+
+
+def quoted_for_windows(word: str) -> str:
+    """`subprocess.list2cmdline` would leave & and its like bare, for cmd.exe to act on."""
+    if PLAIN_ON_WINDOWS.fullmatch(word):
+        return word
+    # Backslashes count double only before a quote, the closing one included.
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
+    return f'"{escaped}"'
+
+
+def split(line: str) -> list[str]:
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if sys.platform == "win32":
+        lexer.escape = ""  # a backslash is a part of a path
+        lexer.quotes = '"'
+    return list(lexer)

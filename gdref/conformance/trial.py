@@ -1,0 +1,75 @@
+"""An implementation as the claims see it, and the comparisons that they make."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .cases import Case
+from .declaration import Declaration
+from .failure import Comparison, Failure, Kind
+from .reference import expected
+
+Ask = Callable[[Case], list[float]]
+MOST_SHOWN = 5  # comparisons in one failure
+
+
+@dataclass(frozen=True)
+class Trial:
+    ask: Ask
+    declared: Declaration
+
+    def answer(self, case: Case) -> tuple[list[float], list[float]]:
+        """The implementation's numbers, and how far rounding may have moved each."""
+        actual = self.ask(case)
+        right = expected(case, self.declared)
+        if not all(map(math.isfinite, actual)):
+            require_close(case, case.labels(), actual, right.values, right.allowed)
+        return actual, right.allowed
+
+    def assuming(self, **changes: Any) -> Trial:
+        return Trial(self.ask, replace(self.declared, **changes))
+
+
+def matches_formula(trial: Trial, case: Case) -> None:
+    right = expected(case, trial.declared)
+    require_close(case, case.labels(), trial.ask(case), right.values, right.allowed)
+
+
+def require_close(
+    case: Case,
+    labels: Sequence[str],
+    actual: list[float],
+    wanted: list[float],
+    allowed: list[float],
+) -> None:
+    table = [
+        Comparison(name=label, expected=right, actual=value, allowed_error=error)
+        for label, right, value, error in zip(labels, wanted, actual, allowed)
+    ]
+    wrong = [row for row, right in zip(table, wanted) if not is_close(row, right)]
+    if wrong:
+        shown = table if len(table) <= MOST_SHOWN else wrong[:MOST_SHOWN]
+        raise Failure(Kind.WRONG_ANSWER, case, table=shown)
+
+
+def is_close(row: Comparison, right: float) -> bool:
+    """False for NaN, as every comparison with it is."""
+    return abs(row.actual - right) <= row.allowed_error
+
+
+def require_at_most(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:
+    if not actual - bound <= allowed:
+        raise out_of_bounds(case, label, actual, f"<= {bound!r}", allowed)
+
+
+def require_at_least(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:
+    if not bound - actual <= allowed:
+        raise out_of_bounds(case, label, actual, f">= {bound!r}", allowed)
+
+
+def out_of_bounds(case: Case, label: str, actual: float, bound: str, allowed: float) -> Failure:
+    row = Comparison(name=label, expected=bound, actual=actual, allowed_error=allowed)
+    return Failure(Kind.WRONG_ANSWER, case, table=[row])

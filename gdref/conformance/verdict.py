@@ -1,0 +1,108 @@
+"""One whole check: try the claims, then explain what failed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .diagnosis.explanation import Explanation, explain
+from .diagnosis.formula import right_formulas
+from .diagnosis.notation import as_python
+from .failure import Unusable
+from .findings import Finding, conventions_followed, fault_from, findings_from
+from .fixed import FORMULA_CLAUSES, STEP_CLAUSES
+from .grading import grades
+from .plan import Plan
+from .suite import FAILED, NOT_CHECKED, PASSED, Result, survey, try_claims, validate
+from .trial import Ask, Trial
+
+# Where several claims cite one clause, the first of these that any of them has is the clause's.
+PRECEDENCE = (FAILED, PASSED, NOT_CHECKED)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    plan: Plan
+    results: list[Result]
+    findings: list[Finding]
+    explanations: dict[str, Explanation]  # of the operations that failed
+    grades: dict[str, float | None]
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings
+
+    @property
+    def by_clause(self) -> dict[str, Result]:
+        found: dict[str, list[Result]] = {}
+        for result in self.results:
+            found.setdefault(result.claim.clause, []).append(result)
+        return {
+            clause: min(results, key=lambda result: PRECEDENCE.index(result.status))
+            for clause, results in found.items()
+        }
+
+    def count(self, status: str) -> int:
+        return sum(result.status == status for result in self.by_clause.values())
+
+    @property
+    def operations(self) -> list[str]:
+        return list(dict.fromkeys(name for result in self.results for name in result.operations))
+
+    @property
+    def diagnoses(self) -> list[str]:
+        return sorted({name for finding in self.findings for name in finding.mistakes})
+
+    @property
+    def observations(self) -> list[str]:
+        return sorted({name for finding in self.findings for name in finding.observations})
+
+    @property
+    def computes(self) -> dict[str, str]:
+        """If gradient and descend both give dw and db: a failed one's, and else the step's."""
+        declared = self.plan.declared
+        clauses = FORMULA_CLAUSES | {"descend": STEP_CLAUSES[declared.update]}
+        found: dict[str, str] = {}
+        for operation, clause in clauses.items():
+            if self.by_clause[clause].status == PASSED:
+                right = right_formulas(operation, declared)
+                found |= {name: as_python(name, right) for name in right}
+        for operation in filter(self.explanations.__contains__, clauses):
+            for name in right_formulas(operation, declared):
+                found.pop(name, None)
+            formulas = self.explanations[operation].formulas
+            found |= {name: as_python(name, formulas) for name in formulas}
+        return found
+
+
+def judge(ask: Ask, plan: Plan) -> Verdict:
+    validate(plan)
+    trial = Trial(ask, plan.declared)
+    offer = survey(trial, plan)
+    results = try_claims(trial, plan, offer, shrink=True)
+    if all(result.status == NOT_CHECKED for result in results):
+        wanted = [r for r in results if r.claim.clause in plan.only] or results
+        raise Unusable(f"nothing was checked: {wanted[0].obstacle}")
+
+    failures = [(result, result.failure) for result in results if result.failure]
+    explanations: dict[str, Explanation] = {}
+    for _, failure in failures:
+        operation = failure.case.operation
+        if operation not in explanations:
+            explanations[operation] = Explanation() if failure.is_stuck else explain(trial, failure)
+    follows = conventions_followed(offer.operations, explanations, plan.declared)
+    faults = [
+        fault_from(result, failure, explanations[failure.case.operation], follows, plan.declared)
+        for result, failure in failures
+    ]
+
+    def rerun(amended: Plan) -> list[Result]:
+        return try_claims(Trial(ask, amended.declared), amended, offer, shrink=False)
+
+    sound = [name for name in offer.operations if name not in explanations]
+    return Verdict(
+        plan=plan,
+        results=results,
+        findings=findings_from(faults, plan, rerun),
+        explanations=explanations,
+        grades={} if plan.only else grades(trial, sound),
+    )

@@ -1,0 +1,28 @@
+"""Run the suite on a subject in this process."""
+
+from types import SimpleNamespace
+
+from gdref.conformance.adapter_host import answer, flattened
+from gdref.conformance.plan import plan_from
+from gdref.conformance.replies import numbers_in
+from gdref.conformance.verdict import judge
+
+
+def offering(adapter, *operations):
+    return SimpleNamespace(**{name: getattr(adapter, name) for name in operations})
+
+
+def printing(function, form):
+    """The function, with its results cut as by that format."""
+    return lambda **given: [float(format(value, form)) for value in flattened(function(**given))]
+
+
+def verdict_on(adapter=None, /, **keywords):
+    """Operations come from the adapter or from the keywords, and settings from the keywords."""
+    adapter = adapter or SimpleNamespace(**keywords)
+    return judge(lambda case: numbers_in(answer(adapter, case.request), case), plan_from(keywords))
+
+
+def assert_passes(verdict):
+    assert [fault.failure.args for finding in verdict.findings for fault in finding.faults] == []
+    assert verdict.count("passed") > 0 and verdict.observations == []

@@ -1,0 +1,109 @@
+"""A flag is suggested only on evidence of that very habit, and a false declaration still fails."""
+
+import math
+
+import pytest
+
+from .subjects import routine
+from .subjects.gallery import GALLERY
+from .subjects.harness import printing, verdict_on
+from .subjects.variants import (
+    Float32,
+    on_cost_change,
+    on_cost_fall,
+    on_step,
+    on_step_length,
+    stopping,
+    with_features,
+)
+
+RIGHT = routine.Routine()
+STEPS = ["STEP-1", "LOOP-1"]
+# Rules for stopping that no flag declares.
+OTHER_RULES = {
+    "fall-since-the-start": lambda J, start, old, new: J(start) - J(new) < 1e-3,
+    "root-of-the-cost": lambda J, start, old, new: abs(J(old) ** 0.5 - J(new) ** 0.5) < 1e-12,
+    "relative-change": lambda J, start, old, new: abs(J(old) - J(new)) <= 1e-9 * J(old),
+    "small-cost": lambda J, start, old, new: J(new) < 1e-8,
+    "relative-step": lambda J, start, old, new: math.dist(old, new) < 1e-6 * math.hypot(*new),
+}
+
+
+@pytest.mark.parametrize(
+    "descend, declare",
+    [
+        (GALLERY["ignores-the-start"][0].descend, {"zero_start": True}),
+        (GALLERY["float32-inside"][0].descend, {"precision": "float32"}),
+        (Float32().descend, {"precision": "float32"}),
+        (printing(Float32().descend, ".9g"), {"digits": 9, "precision": "float32"}),
+        (printing(RIGHT.descend, "g"), {"digits": 6}),
+        (printing(RIGHT.descend, ".14g"), {"digits": 14}),
+        (printing(RIGHT.descend, "f"), {"decimals": 6}),
+        (printing(RIGHT.descend, ".2f"), {"decimals": 2}),
+        (with_features(1, 1), {"max_features": 1}),
+        (with_features(2, 2), {"min_features": 2, "max_features": 2}),
+        (stopping(on_step(1e-3)), {"min_step": 1e-3}),
+        (stopping(on_step_length(1e-8), before_moving=True), {"min_step": 1e-8}),
+        (stopping(on_cost_change(1e-9)), {"min_cost_change": 1e-9}),
+        (stopping(on_cost_fall(5e-3), before_moving=True), {"min_cost_change": 5e-3}),
+    ],
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
+)
+def test_a_forgotten_declaration_is_found_and_passes(descend, declare):
+    verdict = verdict_on(descend=descend, only=STEPS)
+    [finding] = verdict.findings
+    assert (verdict.diagnoses, finding.declare) == ([], declare)
+    assert finding.passing.declared.differences() == declare
+
+
+def test_the_wrong_update_is_found():
+    [finding] = verdict_on(descend=RIGHT.descend, update="sequential").findings
+    assert finding.declare == {"update": "simultaneous"} and finding.passing
+
+
+@pytest.mark.parametrize("rule", OTHER_RULES)
+def test_another_rule_for_stopping_gets_no_flag(rule):
+    [finding] = verdict_on(descend=stopping(OTHER_RULES[rule])).findings
+    assert (list(finding.observations), finding.declare) == (["stops-early"], {})
+
+
+@pytest.mark.parametrize("name", ["gradient-0.01%-off", "gradient-1e-11-off", "ridge", "17-rows"])
+def test_a_small_fault_is_not_put_down_to_rounding(name):
+    [finding] = verdict_on(descend=GALLERY[name][0].descend).findings
+    assert (finding.declare, finding.passing) == ({}, None)
+
+
+@pytest.mark.parametrize(
+    "is_done, declared",
+    [
+        (OTHER_RULES["fall-since-the-start"], {"min_step": 1e-12}),
+        (OTHER_RULES["root-of-the-cost"], {"precision": "float32"}),
+        (OTHER_RULES["relative-change"], {"precision": "float32"}),
+        (on_step(1e-12), {"digits": 6}),
+        (on_cost_change(1e-3), {"min_step": 1e-3}),
+        (on_cost_change(1e-3), {"decimals": 6}),
+        (on_step(1e-3), {"min_cost_change": 1e-3}),
+        (on_step(1e-3), {"min_step": 1e-4}),
+        (on_cost_change(1e-3), {"min_cost_change": 1e-4}),
+    ],
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
+)
+def test_a_false_declaration_fails(is_done, declared):
+    assert not verdict_on(descend=stopping(is_done), only=STEPS, **declared).ok
+
+
+def test_too_many_decimals_fail():
+    assert not verdict_on(cost=printing(RIGHT.cost, ".5f"), decimals=6).ok
+
+
+def test_a_real_fault_beside_a_habit_is_named_and_gets_no_passing_command():
+    descend = stopping(on_cost_change(1e-6), GALLERY["w-then-b"][0])
+    [finding] = verdict_on(descend=descend).findings
+    assert list(finding.mistakes) == ["sequential-update"]
+    assert (finding.declare, finding.passing) == ({"min_cost_change": 1e-6}, None)
+
+
+def test_a_declared_stop_is_no_observation():
+    descend = stopping(on_step(1e-3), GALLERY["m-plus-1"][0])
+    verdict = verdict_on(descend=descend, min_step=1e-3)
+    assert (verdict.diagnoses, verdict.observations) == (["wrong-divisor"], [])
