@@ -66,7 +66,7 @@ else:
     _LOAD_ORDER = (
         "_types records errors exact _inputs _tables _columns _whole hypothesis mse derivatives"
         " _noise _totals _gram moments _slopes squared_error _refinement _cholesky _precision"
-        " closed_form _eigenvalues _leaps fitting curvature _sweep status update descent scaling"
+        " closed_form _eigenvalues _leaps fitting curvature status update descent scaling"
     )
 
     def __getattr__(name: str) -> object:

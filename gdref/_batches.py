@@ -67,12 +67,12 @@ def totals_of(columns: Sequence[Column]) -> Totals:
 
     # The column of ones goes before y. Its products are plain sums.
     sums[n].insert(n, y_sum)
-    sums.insert(n, [*x_sums, m])
+    sums.insert(n, x_sums + [m])
     noise.insert(n, 0)
     bottoms.insert(n, 1)
     totals = Totals(m, bottoms, sums, noise)
     if 2 * m < n:  # a step by rows takes 2mn products, and one by moments n²
-        totals.columns = [*tops[:n], [1] * m, tops[n]]
+        totals.columns = tops[:n] + [[1] * m] + tops[n:]
     return totals
 
 

@@ -8,7 +8,7 @@ from ._gram import Gram
 from ._noise import NOISE_BITS
 from ._portable import bit_length, isqrt, mul
 from ._refinement import Basis, Refinement
-from ._types import Iterator, Matrix, Optional
+from ._types import Matrix, Optional
 from .exact import Ratio, Vector, dot
 
 FIRST_GAIN = 40  # bits won by a round, so that two rounds settle most floats
@@ -43,7 +43,7 @@ class NormalEquations(Basis):
     def solve(self) -> Vector:
         """θ, so nearly that each entry rounds as the exact one does. A column not kept gets 0."""
         solution = Refinement(self, self.data.y)
-        rounds = self._rounds(solution)
+        rounds = solution.rounds(self._correct, self.bits, self.gain)
         while not solution.is_settled():
             next(rounds)
         return solution.theta()
@@ -58,8 +58,8 @@ class NormalEquations(Basis):
     def _next_row(self, j: int) -> tuple[list[int], int]:
         """The row that column j adds to L, and what it adds to the growth."""
         products = [self.product(j, k, self.bits) for k in self.kept[: len(self.lower)]]
-        row = self._forward(products)
-        coefficients = self._backward(row)
+        row = substitute(self.lower, products, self.bits)
+        coefficients = substitute(self.upper, row[::-1], self.bits)
         pivot = max(self.product(j, j, 2 * self.bits) - dot(row, row), 1)
         growth = ((1 << (2 * self.bits)) + dot(coefficients, coefficients)) // pivot + 1
         return row + [isqrt(pivot)], growth
@@ -75,23 +75,14 @@ class NormalEquations(Basis):
         for entry, rest in zip(reversed(row), self.upper):
             rest.insert(0, entry)
 
-    def _forward(self, values: list[int]) -> list[int]:
-        """L⁻¹·values"""
-        return substitute(self.lower, values, self.bits)
-
-    def _backward(self, values: list[int]) -> list[int]:
-        """(Lᵀ)⁻¹·values"""
-        return substitute(self.upper, values[::-1], self.bits)[::-1]
-
-    def _rounds(self, refinement: Refinement) -> Iterator[int]:
-        def correct(residual: list[int]) -> list[int]:
-            return self._backward(self._forward(residual))
-
-        return refinement.rounds(correct, self.bits, self.gain)
+    def _correct(self, residual: list[int]) -> list[int]:
+        """(L·Lᵀ)⁻¹·residual"""
+        half = substitute(self.lower, residual, self.bits)
+        return substitute(self.upper, half[::-1], self.bits)[::-1]
 
     def _reproduces(self, j: int) -> bool:
         regression = Refinement(self, j)
-        rounds = self._rounds(regression)
+        rounds = regression.rounds(self._correct, self.bits, self.gain)
         verdict = None
         while verdict is None:
             next(rounds)

@@ -1,7 +1,9 @@
 """The caller's data as exact columns. [INPUT-1]"""
 
+from math import isfinite
+
 from ._inputs import MAX_NUMBER_BITS, as_exact
-from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
+from ._portable import FULL_PYTHON, TYPE_CHECKING
 from ._tables import as_list, check_same_length, is_flat, transposed
 from ._types import Any, Optional, Sequence
 from .errors import InvalidInput
@@ -9,6 +11,8 @@ from .exact import Vector, from_floats, from_ratios
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._foreign import exact_at_once
+
+FLOATS, INTS = {float}, {int}  # the types of a plain column
 
 
 class Column(Vector):
@@ -24,9 +28,9 @@ def as_column(values: Sequence[Any], place: str, first_row: int = 0) -> Column:
     """`place` names a value in an error, with {} for its row."""
     kinds = set(map(type, values))
     exact: Optional[Vector] = None
-    if kinds == {float} and abs(sum(values)) < INF:
+    if kinds == FLOATS and isfinite(sum(values)):
         exact = from_floats(values)
-    elif kinds == {int} and max(map(abs, values)) >> MAX_NUMBER_BITS == 0:
+    elif kinds == INTS and max(map(abs, values)) >> MAX_NUMBER_BITS == 0:
         exact = Vector(list(values))
     elif FULL_PYTHON:
         exact = exact_at_once(values, kinds)

@@ -64,9 +64,9 @@ def marked(values: Any, kind: type[float]) -> Any:
 
 def exact_at_once(values: Sequence[Any], kinds: set[type]) -> Optional[Vector]:
     """A column of one type of number, or None if its values need a look one by one."""
-    [kind, *others] = kinds
-    if others:
+    if len(kinds) != 1:
         return None
+    [kind] = kinds
     if issubclass(kind, float) or kind.__name__ in NARROW_TYPES:
         floats = list(map(float, values))
         return from_floats(floats) if isfinite(sum(floats)) else None

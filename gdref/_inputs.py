@@ -1,5 +1,7 @@
 """Check one number or setting of the caller's, and take it exactly. [INPUT-1]"""
 
+from math import isfinite
+
 from ._portable import INF
 from ._types import Any, Optional, Sequence
 from .errors import InvalidInput
@@ -56,6 +58,8 @@ def ratio_of(value: Any) -> Optional[Ratio]:
 
 def as_exact(value: Any, place: str, *indexes: int) -> Ratio:
     """`place` names the value in an error, with {} for each index."""
+    if type(value) is float and isfinite(value):
+        return from_float(value)
     is_decimal = hasattr(value, "adjusted")
     if not is_decimal or max(abs(value.adjusted()), len(str(value))) <= MAX_DECIMAL_DIGITS:
         exact = ratio_of(value)

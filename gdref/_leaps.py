@@ -5,7 +5,7 @@ one by M times the move before it. So if K steps move by d, the next K move by M
 k times gives the powers that double K from 1 to 2ᵏ.
 """
 
-from ._portable import bit_length
+from ._portable import FULL_PYTHON, bit_length
 from ._types import Iterator, Matrix
 from .exact import Ratio, dot, symmetric
 
@@ -18,46 +18,50 @@ class Leap:
 
     def __init__(self, hessian: Matrix, bits: int, alpha: Ratio, steps: int, accuracy: int) -> None:
         self.alpha = alpha
-        # A rounding error doubles at each squaring, so each later power can spare a bit.
-        places = min(accuracy + bit_length(steps), bits)
-        rate = alpha / (1 << (bits - places))
-        power = [[-(rate * value).floor() for value in row] for row in hessian]
-        for j, row in enumerate(power):
-            row[j] += 1 << places
-        self.powers = [(power, places)]
+        self.places = min(accuracy + bit_length(steps), bits)
+        rate = alpha / (1 << (bits - self.places))
+        self.step = [[-(rate * value).floor() for value in row] for row in hessian]  # M
+        for j, row in enumerate(self.step):
+            row[j] += 1 << self.places
 
         # A squaring costs n/2 products with a vector, and halves those that a few leaps need.
-        self.repeats = steps
+        self.squarings, self.repeats = 0, steps
         while self.repeats > len(hessian) // 2 + 2:
-            power = squared(power, places + 1)
-            places -= 1
-            self.powers.append((power, places))
+            self.squarings += 1
             self.repeats = (self.repeats + 1) // 2
-        self.steps = self.repeats << (len(self.powers) - 1)
+        self.steps = self.repeats << self.squarings
+        # A board has no room to keep the powers, and works them out again for each leap.
+        self.kept_powers = list(self.powers()) if FULL_PYTHON else []
+
+    def powers(self) -> Iterator[tuple[Matrix, int]]:
+        """M, M², M⁴, … and their bits. An error doubles at each squaring, so one bit goes."""
+        power, places = self.step, self.places
+        yield power, places
+        for _ in range(self.squarings):
+            power, places = squared(power, places + 1), places - 1
+            yield power, places
 
     def path(self, gradient: list[int]) -> Iterator[tuple[int, list[int]]]:
         """The steps so far and their whole move, from a start with this gradient."""
         yield 0, [0] * len(gradient)
+        powers = iter(self.kept_powers or self.powers())
         steps, move = 1, [-(self.alpha * slope).floor() for slope in gradient]
         yield steps, move
-        for power in self.powers[:-1]:
-            steps, move = 2 * steps, followed_by(move, power, move)
+        for _ in range(self.squarings):
+            steps, move = 2 * steps, followed_by(move, next(powers), move)
             yield steps, move
-        total = move
+        last_power, total = next(powers), move
         for repeat in range(2, self.repeats + 1):
-            total = followed_by(move, self.powers[-1], total)
+            total = followed_by(move, last_power, total)
             yield repeat * steps, total
-
-    def end(self, gradient: list[int]) -> list[int]:
-        _, move = max(self.path(gradient))
-        return move
 
 
 def squared(matrix: Matrix, shift: int) -> Matrix:
     """A symmetric matrix times itself, over 2^shift."""
-    return symmetric(
-        [[dot(row, other) >> shift for other in matrix[: i + 1]] for i, row in enumerate(matrix)]
-    )
+    triangle: Matrix = []
+    for i, row in enumerate(matrix):
+        triangle.append([dot(row, other) >> shift for other in matrix[: i + 1]])
+    return symmetric(triangle)
 
 
 def followed_by(first: list[int], power: tuple[Matrix, int], second: list[int]) -> list[int]:

@@ -1,4 +1,8 @@
-"""All that differs between interpreters: their floats, and what MicroPython lacks."""
+"""All that differs between interpreters: their floats, and what MicroPython lacks.
+
+The floats are measured, since an interpreter's name does not tell them. Each measure starts from
+`ldexp`, as a compiler on another machine would work literals out in that machine's floats.
+"""
 
 from math import frexp, ldexp
 
@@ -6,33 +10,58 @@ TYPE_CHECKING = False  # type checkers take this name as true
 FULL_PYTHON = hasattr(float, "hex")  # with the whole standard library, unlike MicroPython
 INF = float("inf")
 
-# Common boards have 32-bit floats. Literals alone would be folded by mpy-cross, in 64 bits.
-WIDE_BITS = 53
-WIDE = ldexp(1, -30) + 1 > 1
-BITS, MAX_EXPONENT = (53, 1024) if WIDE else (24, 128)
-LOWEST_PLACE = 3 - MAX_EXPONENT - BITS  # the smallest float is 2 to this power
+
+def measure_floats() -> tuple[int, int, bool]:
+    """Their significant bits, the power of two that overflows, and whether they have subnormals."""
+    bits = 1
+    while 1 + ldexp(1, -bits) > 1:
+        bits += 1
+    exponent, power = 1, ldexp(1, 1)
+    while power < INF:
+        exponent, power = 2 * exponent, power * power
+    return bits, exponent, ldexp(1, 2 - exponent) / 2 > 0
+
+
+BITS, MAX_EXPONENT, HAS_SUBNORMALS = measure_floats()
+LOWEST_PLACE = 3 - MAX_EXPONENT - BITS  # no float has a bit below 2 to this power
 
 if TYPE_CHECKING or FULL_PYTHON:
+    from collections.abc import Callable, Iterable
     from math import gcd as gcd, isqrt as isqrt
-    from operator import mul as mul, truediv
+    from operator import mul as mul
 
     bit_length = int.bit_length
     float_ratio = float.as_integer_ratio
+
+    def dot(left: Iterable[int], right: Iterable[int]) -> int:
+        """left₁·right₁ + left₂·right₂ + …, as far as the shorter one goes."""
+        return sum(map(mul, left, right))
 else:
+    CHUNK_BITS = 96  # an int of this size is within the range of any float
+    CHUNK = 1 << CHUNK_BITS
 
     def bit_length(value: int) -> int:
-        bits = 4 * len(hex(value))
-        while bits and value >> (bits - 1) == 0:
-            bits -= 1
-        return bits
+        bits = 0
+        while value > CHUNK:
+            value >>= CHUNK_BITS
+            bits += CHUNK_BITS
+        rest = frexp(value)[1]
+        was_rounded_up = rest > 0 and value >> (rest - 1) == 0
+        return bits + (rest - 1 if was_rounded_up else rest)
 
     def float_ratio(value: float) -> tuple[int, int]:
         fraction, place = frexp(value)
-        place -= BITS
-        return int(ldexp(fraction, BITS)) << max(place, 0), 1 << max(-place, 0)
+        top = int(ldexp(fraction, BITS))
+        return (top, 1 << (BITS - place)) if place < BITS else (top << (place - BITS), 1)
 
     def mul(a: int, b: int) -> int:
         return a * b
+
+    def dot(left: Iterable[int], right: Iterable[int]) -> int:
+        total = 0
+        for a, b in zip(left, right):  # quicker here than calling `mul`, and lighter on the stack
+            total += a * b
+        return total
 
     def gcd(a: int, b: int) -> int:
         while b:
@@ -50,23 +79,40 @@ def nearest(top: int, bottom: int) -> float:
     """The float nearest to top / bottom, ties to even, and zero as +0.0. [ROUND-1]"""
     if top == 0:
         return 0.0
-    if top < 0:
-        return 0.0 - nearest(-top, bottom)
     # Scale so that the last bit of the result is worth 1. Subnormals share the lowest place.
-    place = max(bit_length(top) - bit_length(bottom) - BITS, LOWEST_PLACE)
-    top <<= max(-place, 0)
-    bottom <<= max(place, 0)
-    if top >= bottom << BITS:
+    size = -top if top < 0 else top
+    place = max(bit_length(size) - bit_length(bottom) - BITS, LOWEST_PLACE)
+    if place < 0:
+        size <<= -place
+    else:
+        bottom <<= place
+    if size >= bottom << BITS:
         bottom <<= 1
         place += 1
-    digits, rest = divmod(top, bottom)
-    if 2 * rest > bottom or (2 * rest == bottom and digits % 2 == 1):
+    digits, rest = divmod(size, bottom)
+    smallest_normal = 1 << (BITS - 1)
+    if digits < smallest_normal and not HAS_SUBNORMALS:
+        digits = smallest_normal if 2 * size > smallest_normal * bottom else 0
+    elif 2 * rest > bottom or (2 * rest == bottom and digits % 2 == 1):
         digits += 1
-    return INF if bit_length(digits) + place > MAX_EXPONENT else ldexp(digits, place)
+    overflows = place + BITS >= MAX_EXPONENT and place + bit_length(digits) > MAX_EXPONENT
+    rounded = INF if overflows else ldexp(digits, place)
+    return 0.0 - rounded if top < 0 else rounded
 
 
 # The quickest correctly rounded division. It may give -0.0, or raise OverflowError.
-divide = truediv if FULL_PYTHON else nearest
+divide: "Callable[[int, int], float]" = nearest
+if FULL_PYTHON and HAS_SUBNORMALS:
+    from operator import truediv
+
+    # Dividing two rounded floats, or rounding a rounded quotient, gets these near-ties wrong.
+    TIE = (1 << BITS) + 1
+    if all(
+        truediv(TIE * bottom + nudge, bottom) == nearest(TIE * bottom + nudge, bottom)
+        for bottom in (3, 3**99)
+        for nudge in (-1, 0, 1)
+    ):
+        divide = truediv
 
 
 def nearest_each(tops: list[int], bottom: int) -> list[float]:

@@ -6,11 +6,11 @@ docs/arithmetic.md has the error bounds.
 """
 
 from ._gram import Gram
-from ._portable import LOWEST_PLACE, bit_length, mul
+from ._portable import BITS, LOWEST_PLACE, bit_length, mul
 from ._types import Callable, Iterator
 from .exact import Ratio, Vector, dot
 
-SPARE_BITS = 64  # a solution is at least this much finer than y's deviation, for ROUND-4 and STOP-2
+SPARE_BITS = BITS + 11  # a solution is this much finer than y's deviation, for ROUND-4 and STOP-2
 
 
 class Basis:

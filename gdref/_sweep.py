@@ -31,7 +31,7 @@ def sweep_grows(data: Gram, rate: Ratio) -> bool:
     scaled = symmetric(
         [[(rate * data.dot(i, j)).floor(bits) for j in range(i + 1)] for i in range(data.y)]
     )
-    start = [(pow(3, 99 * (j + 1), PRIME) << bits) // PRIME for j in range(data.y)]
+    start = [(((j + 2) ** 99 % PRIME) << bits) // PRIME for j in range(data.y)]
     first = [new - old for new, old in zip(swept(start, scaled, bits), start)]
     grown = max(size_of(first), bits) + DECISIVE_BITS + swell
     for move in later_moves(first, scaled, bits):

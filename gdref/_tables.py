@@ -2,9 +2,8 @@
 
 from ._inputs import as_exact, as_float, refusal, way_out
 from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
-from ._types import Any, Callable, Iterable, Iterator, Optional, Sequence, Theta
+from ._types import Any, Callable, Iterator, Optional, Sequence, Theta
 from .errors import InvalidInput
-from .exact import Ratio
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._foreign import unwrapped
@@ -19,11 +18,14 @@ BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, 
 PLAIN = (list, tuple)
 
 
-def entries_of(value: Any) -> Optional[Iterable[Any]]:
-    """A plain list or tuple or an iterator, if the value has entries in an order."""
-    if isinstance(value, (float, int, str, bytes)):
+def entries_of(value: Any) -> Any:
+    """A plain list or tuple or an iterator, if the value has entries in an order. Or else None."""
+    kind = type(value)
+    if kind is list or kind is tuple:
+        return value
+    if kind is float or isinstance(value, (float, int, str, bytes)):
         return None
-    entries: Iterable[Any] = value if type(value) in PLAIN else unwrapped(value)
+    entries = unwrapped(value)
     try:
         return entries if type(entries) in PLAIN else iter(entries)
     except TypeError:
@@ -108,11 +110,6 @@ def as_floats(values: Any, place: str, length: Optional[int] = None) -> list[flo
 
 def as_theta(w: Any, b: Any, n: Optional[int] = None) -> Theta:
     return as_floats(w, "w", n) + [as_float(b, "b")]
-
-
-def as_exact_theta(w: Any, b: Any, n: int) -> list[Ratio]:
-    weights = [as_exact(w_j, "w[{}]", j) for j, w_j in enumerate(as_numbers(w, "w", n))]
-    return weights + [as_exact(b, "b")]
 
 
 def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: bool) -> list[float]:

@@ -1,7 +1,10 @@
 """The running sums of products of the columns [x₁, …, xₙ, 1, y]."""
 
+from math import isfinite
+
 from ._inputs import as_exact, refusal
 from ._noise import noise_of
+from ._portable import float_ratio
 from ._tables import as_numbers, as_row, check_same_length
 from ._types import Any, Matrix, Sequence
 from .exact import lcm
@@ -74,16 +77,38 @@ class Tally:
             self.add_row(as_row(x), y)
 
     def add_row(self, x: list[Any], y: Any) -> None:
-        m, n = self.summed.m, self.summed.n or max(len(x), 1)
-        check_width(n)
-        values = as_numbers(x, f"xs row {m}", n) + [1] + as_numbers(y, f"ys row {m}", 1)
-        exact = [
-            as_exact(value, "xs row {}, column {}", m, j) for j, value in enumerate(values[:-1])
-        ]
-        exact.append(as_exact(values[-1], "ys row {}", m))
-        sums = [[a.top * b.top for b in exact[: i + 1]] for i, a in enumerate(exact)]
-        noise = [
-            noise_of(value, exact[j].top, exact[j].bottom, is_target=j > n) * sums[j][j]
-            for j, value in enumerate(values)
-        ]
-        self.summed += Totals(1, [value.bottom for value in exact], sums, noise)
+        totals = self.summed
+        n = totals.n or len(x) or 1
+        if len(x) != n:
+            raise refusal(f"the length of xs row {totals.m}", n, len(x))
+        if not totals.m:
+            totals = no_rows_of(n)
+        tops: list[int] = []
+        noise: list[int] = []
+        for j, value in enumerate(x + [1, y]):
+            if type(value) is float and isfinite(value):
+                top, bottom = float_ratio(value)
+            elif j == n:
+                top = bottom = 1
+            else:
+                value, top, bottom = self.checked(value, j, is_target=j > n)
+            if totals.bottoms[j] % bottom:
+                totals = totals.widened(totals.bottoms[:j] + [bottom] + totals.bottoms[j + 1 :])
+            weight = noise_of(value, top, bottom, j > n)
+            top *= totals.bottoms[j] // bottom
+            tops.append(top)
+            noise.append(totals.noise[j] + weight * top * top)
+        sums = [[total + a * b for total, b in zip(row, tops)] for row, a in zip(totals.sums, tops)]
+        self.summed = Totals(totals.m + 1, totals.bottoms, sums, noise)
+
+    def checked(self, value: Any, j: int, is_target: bool) -> tuple[Any, int, int]:
+        m = self.summed.m
+        if is_target:
+            [value] = as_numbers(value, f"ys row {m}", 1)
+        exact = as_exact(value, "ys row {}" if is_target else "xs row {}, column {}", m, j)
+        return value, exact.top, exact.bottom
+
+
+def no_rows_of(n: int) -> Totals:
+    check_width(n)
+    return Totals(0, [1] * (n + 2), [[0] * (i + 1) for i in range(n + 2)], [0] * (n + 2))

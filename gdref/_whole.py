@@ -1,28 +1,32 @@
 """Restate a problem in whole numbers, so that a formula over plain lists runs with no rounding."""
 
-from ._columns import as_columns, as_data
-from ._inputs import refusal
+from ._columns import as_column, as_data, columns_of
+from ._inputs import as_exact, refusal
 from ._portable import nearest_each
-from ._tables import as_exact_theta, as_list, as_row, is_flat
-from ._types import Any, Ints, Iterable, Sequence
-from .exact import Ratio, Vector, from_ratios, lcm
+from ._tables import as_list, as_numbers, as_row, is_flat
+from ._types import Any, Ints, Iterable, Matrix, Optional
+from .exact import Ratio, Vector, lcm
 
 
 class WholeNumbers:
     """xs, ys, w and b in units so small that each is an int, as money is in cents.
 
-    Feature j counts x_units[j]. The targets, b and so every prediction and error count y_unit.
+    Feature j counts x_unit(j). The targets, b and so every prediction and error count y_unit.
     """
 
-    def __init__(self, columns: Sequence[Vector], y: Vector, w: Any, b: Any) -> None:
-        *weights, intercept = as_exact_theta(w, b, len(columns))
-        theta = from_ratios([w_j / x.bottom for w_j, x in zip(weights, columns)] + [intercept])
-        self._per_y = lcm((theta.bottom, y.bottom))
-        self._bottoms = [x.bottom for x in columns]
+    def __init__(
+        self, columns: Matrix, per_x: list[int], w: Any, b: Any, y: Optional[Vector]
+    ) -> None:
+        weights = as_column(as_numbers(w, "w", len(columns)), "w[{}]")
+        intercept = as_exact(b, "b")
+        per_term = [weights.bottom * count for count in per_x]
+        self._per_x = per_x
+        self._per_y = per_y = lcm(per_term + [intercept.bottom, y.bottom if y else 1])
         self.m = len(columns[0])
-        self.columns = [x.tops for x in columns]
-        self.ys = y.over(self._per_y)
-        *self.w, self.b = theta.over(self._per_y)
+        self.columns = columns
+        self.ys = y.over(per_y) if y else []
+        self.w = [top * (per_y // count) for top, count in zip(weights.tops, per_term)]
+        self.b = intercept.top * (per_y // intercept.bottom)
 
     @property
     def xs(self) -> Iterable[Ints]:
@@ -30,12 +34,11 @@ class WholeNumbers:
         return zip(*self.columns)
 
     @property
-    def x_units(self) -> list[Ratio]:
-        return [Ratio(1, bottom) for bottom in self._bottoms]
-
-    @property
     def y_unit(self) -> Ratio:
         return Ratio(1, self._per_y)
+
+    def x_unit(self, j: int) -> Ratio:
+        return Ratio(1, self._per_x[j])
 
     def times_y_unit(self, values: list[int]) -> list[float]:
         """Each value · y_unit, rounded once."""
@@ -44,12 +47,18 @@ class WholeNumbers:
 
 def whole_problem(xs: Any, ys: Any, w: Any, b: Any) -> WholeNumbers:
     *columns, y = as_data(xs, ys)
-    return WholeNumbers(columns, y, w, b)
+    return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], w, b, y)
 
 
 def whole_model(xs: Any, w: Any, b: Any) -> WholeNumbers:
     """The same with no targets."""
-    rows, weights = as_list(xs, "xs"), as_row(w)
+    rows = as_list(xs, "xs")
+    row = as_row(rows[0]) if len(rows) == 1 else None
+    if row:  # as in a sampling loop: one vector is far quicker than a column for each feature
+        x = as_column(row, "xs row 0, column {}")
+        return WholeNumbers([[top] for top in x.tops], [x.bottom] * len(x.tops), w, b, None)
+    weights = as_row(w)
     if len(rows) == len(weights) > 1 and is_flat(rows):
         raise refusal("xs", "a list of rows, even for one row", rows)
-    return WholeNumbers(as_columns(rows), Vector([]), weights, b)
+    columns = columns_of(rows, "xs", 0, first_row=0)
+    return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], weights, b, None)

@@ -44,7 +44,7 @@ def condition_number(xs: Data) -> float:
 
 def rate_limit(c: Ratio, eigenvalue: Ratio) -> float:
     """2/λ, where λ = 2c · an eigenvalue of XᵀX."""
-    return (Ratio(2) / (c * 2 * eigenvalue)).round()
+    return (Ratio(2) / (2 * c * eigenvalue)).round()
 
 
 def eigenvalues(data: Gram, bits: int = PRECISIONS[0]) -> tuple[Ratio, Ratio]:

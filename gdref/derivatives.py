@@ -14,8 +14,8 @@ def derivatives(e: Ints, columns: Sequence[Ints], c: Ratio) -> tuple[list[Ratio]
 
     e holds the error of every row, and column j holds feature j of every row.
     """
-    dw = [c * 2 * dot(e, x_j) for x_j in columns]
-    db = c * 2 * sum(e)
+    dw = [2 * c * dot(e, x_j) for x_j in columns]
+    db = 2 * c * sum(e)
     return dw, db
 
 
@@ -31,6 +31,6 @@ def gradient(
     e = errors(whole.xs, whole.ys, whole.w, whole.b)
     dw, db = derivatives(e, whole.columns, factor(convention, whole.m))
     return (
-        [(dw_j * whole.y_unit * x_unit).round() for dw_j, x_unit in zip(dw, whole.x_units)],
+        [(dw_j * whole.y_unit * whole.x_unit(j)).round() for j, dw_j in enumerate(dw)],
         (db * whole.y_unit).round(),
     )

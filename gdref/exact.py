@@ -1,11 +1,17 @@
-"""Exact numbers and vectors. A float is an integer over a power of two, so ints hold it all.
-
-An int goes on the right of a `Ratio`, as in `c * 2`: some boards have no reflected operators.
-"""
+"""Exact numbers and vectors. A float is an integer over a power of two, so ints hold it all."""
 
 from math import frexp, ldexp, trunc
 
-from ._portable import BITS, bit_length, float_ratio, gcd, isqrt, mul, nearest_each
+from ._portable import (
+    BITS,
+    FULL_PYTHON,
+    bit_length,
+    dot as dot,
+    float_ratio,
+    gcd,
+    isqrt,
+    nearest_each,
+)
 from ._types import Iterable, Matrix, Sequence, Union
 from .errors import InvalidInput
 
@@ -36,11 +42,13 @@ class Ratio:
             return Ratio(self.top * other, self.bottom)
         return Ratio(self.top * other.top, self.bottom * other.bottom)
 
+    __rmul__ = __mul__
+
     def __truediv__(self, other: Union["Ratio", int]) -> "Ratio":
         """The divisor must be above 0."""
-        return self * (
-            Ratio(1, other) if isinstance(other, int) else Ratio(other.bottom, other.top)
-        )
+        if isinstance(other, int):
+            return Ratio(self.top, self.bottom * other)
+        return Ratio(self.top * other.bottom, self.bottom * other.top)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ratio) and not self - other
@@ -130,11 +138,6 @@ class Vector:
         return nearest_each(self.tops, self.bottom)
 
 
-def dot(left: Iterable[int], right: Iterable[int]) -> int:
-    """left₁·right₁ + left₂·right₂ + …, as far as the shorter one goes."""
-    return sum(map(mul, left, right))
-
-
 def scaled(values: list[int], factor: int) -> list[int]:
     return values if factor == 1 else [value * factor for value in values]
 
@@ -146,11 +149,14 @@ def symmetric(triangle: Matrix) -> Matrix:
 
 def lcm(values: Iterable[int]) -> int:
     multiple = 1
-    for value in set(values):
-        multiple *= value // gcd(multiple, value)
-        power_of_two = multiple & -multiple
-        if (multiple >> MAX_DENOMINATOR_BITS) > power_of_two:
-            raise InvalidInput(f"a common denominator is past {MAX_DENOMINATOR_BITS} bits")
+    for value in values:
+        if value % multiple == 0:
+            multiple = value
+        elif multiple % value != 0:
+            multiple *= value // gcd(multiple, value)
+            power_of_two = multiple & -multiple
+            if (multiple >> MAX_DENOMINATOR_BITS) > power_of_two:
+                raise InvalidInput(f"a common denominator is past {MAX_DENOMINATOR_BITS} bits")
     return multiple
 
 
@@ -159,18 +165,21 @@ def from_float(value: float) -> Ratio:
 
 
 def from_ratios(values: Sequence[Ratio]) -> Vector:
-    bottom = lcm([value.bottom for value in values])
+    bottom = lcm({value.bottom for value in values})
     return Vector([value.top * (bottom // value.bottom) for value in values], bottom)
 
 
 def from_floats(values: Sequence[float]) -> Vector:
     """Finite floats, exactly."""
-    smallest = min(map(abs, values)) or min(filter(None, map(abs, values)), default=1.0)
-    shift = max(BITS - frexp(smallest)[1], 0)
-    try:
-        # Scaling by a power of two is exact, and this one makes every float whole.
-        scale = ldexp(1, shift)
-        tops = [trunc(value * scale) for value in values]
-    except (OverflowError, ValueError):
-        tops = [(top << shift) // bottom for top, bottom in map(float_ratio, values)]
-    return Vector(tops, 1 << shift)
+    if FULL_PYTHON:  # a board's short floats may make up the last bits of a product
+        smallest = min(map(abs, values)) or min(filter(None, map(abs, values)), default=1.0)
+        shift = max(BITS - frexp(smallest)[1], 0)
+        try:
+            # Scaling by a power of two is exact, and this one makes every float whole.
+            scale = ldexp(1, shift)
+            return Vector([trunc(value * scale) for value in values], 1 << shift)
+        except OverflowError:
+            pass
+    pairs = list(map(float_ratio, values))
+    common = max([bottom for _, bottom in pairs])  # they are all powers of two
+    return Vector([top * (common // bottom) for top, bottom in pairs], common)

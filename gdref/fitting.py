@@ -113,7 +113,8 @@ class ScaledDescent:
         """θ at the minimum, and the steps after which it rounded as it does now."""
 
         def correct(residual: list[int]) -> list[int]:
-            return self.unscale(self.leap.end(self.gradient(residual)), residual)
+            _, move = max(self.leap.path(self.gradient(residual)))  # that of the most steps
+            return self.unscale(move, residual)
 
         data = self.basis.data
         position = Refinement(self.basis, data.y)

@@ -4,9 +4,9 @@ Here x is a whole column, held exactly as a `Vector`. Arithmetic on it goes entr
 """
 
 from ._columns import as_columns, shaped_like
-from ._inputs import as_count, refusal
+from ._inputs import as_count, as_exact, refusal
 from ._portable import INF
-from ._tables import as_exact_theta, as_list
+from ._tables import as_list, as_numbers
 from ._types import Any, Number, Numbers, Rows
 from .exact import Ratio, Vector, from_float, from_ratios
 
@@ -94,7 +94,8 @@ class Scaler:
         wⱼ = w′ⱼ / spreadⱼ  and  b = b′ − Σ wⱼ · centerⱼ
         """
         centers, spreads = zip(*self._exact)
-        *scaled_w, scaled_b = as_exact_theta(w, b, len(centers))
+        weights = as_numbers(w, "w", len(centers))
+        scaled_w = [as_exact(w_j, "w[{}]", j) for j, w_j in enumerate(weights)]
         own_w = from_ratios([w_j / spread for w_j, spread in zip(scaled_w, spreads)])
-        own_b = scaled_b - own_w.dot(from_ratios(centers))
+        own_b = as_exact(b, "b") - own_w.dot(from_ratios(centers))
         return own_w.round(), own_b.round()

@@ -22,7 +22,7 @@ def derivative_of(
     data: Gram, convention: Convention, update: Update
 ) -> Callable[[Theta, int], float]:
     """The function from θ and j to ∂J/∂θⱼ, which is entry j of 2c · (XᵀX·θ − Xᵀy)."""
-    return slopes_of(data, factor(convention, data.m) * 2, is_shared=update == "simultaneous")
+    return slopes_of(data, 2 * factor(convention, data.m), is_shared=update == "simultaneous")
 
 
 def r_squared_at(data: Gram, theta: Theta, intercept: bool = True) -> Optional[float]:

@@ -1,8 +1,7 @@
 """What `converged` and `diverged` mean. Each test tries a cheap bound first. [STOP-2]"""
 
 from ._gram import Gram
-from ._portable import WIDE
-from ._sweep import sweep_grows
+from ._portable import BITS
 from ._types import Theta
 from .closed_form import minimum
 from .curvature import eigenvalues, rate_limit
@@ -10,8 +9,9 @@ from .exact import Ratio, from_float, from_floats
 from .mse import Convention, factor
 from .records import Update
 
-# A share of y's variation: predictions within a millionth of its deviation, if floats allow.
-TOLERANCE = Ratio(1, 2 ** (40 if WIDE else 18))
+# A millionth of y's deviation, squared. Descent in narrow floats stalls short of that, so for them
+# it is 2¹⁴ last bits of the deviation, squared.
+TOLERANCE = Ratio(1, 4 ** min(20, BITS - 15))
 
 
 def has_converged(data: Gram, theta: Theta) -> bool:
@@ -39,8 +39,12 @@ def is_unstable(data: Gram, alpha: float, convention: Convention, update: Update
 
     # λmax lies between the largest entry on the diagonal and their sum, the trace.
     is_past_diagonal = is_past_limit_of(max(data.dot(j, j) for j in range(data.y)))
-    if update == "sequential":
-        return is_past_diagonal and sweep_grows(data, from_float(alpha) * c * 2)
-    if is_past_diagonal:
-        return True
-    return is_past_limit_of(data.trace()) and is_past_limit_of(eigenvalues(data)[1])
+    if update == "simultaneous":
+        return is_past_diagonal or (
+            is_past_limit_of(data.trace()) and is_past_limit_of(eigenvalues(data)[1])
+        )
+    if not is_past_diagonal:
+        return False
+    from ._sweep import sweep_grows  # seldom needed, so a board keeps its heap until now
+
+    return sweep_grows(data, from_float(alpha) * 2 * c)

@@ -2,52 +2,68 @@
 
     python selfcheck.py [PACKAGE]       or:  import selfcheck; selfcheck.run("vendor.gdref")
 
-Inputs are ints and quotients of ints, since interpreters do not all parse decimals alike.
+Inputs are made from ints, since interpreters do not all parse decimals or divide floats alike.
 """
 
 import sys
 from math import frexp, ldexp
 
-WIDE = ldexp(1, -30) + 1 > 1
-BITS, TOP = (53, 1024) if WIDE else (24, 128)
 INF = float("inf")
+BITS = next(bits for bits in range(1, 99) if 1 + ldexp(1, -bits) == 1)
+TOP = 128 if ldexp(1, 127) * 2 == INF else 1024  # 2 to this power overflows
+HAS_SUBNORMALS = ldexp(1, 2 - TOP) / 2 > 0
 
-# A digest of each function's results, for 64-bit and for 32-bit floats.
+# A digest of each function's results, for floats of these many bits. A step ends in the
+# interpreter's own arithmetic, and boards with 22 bits round that in more than one way. So there,
+# `step_answers` alone checks the steps.
+WIDTHS = 53, 24, 22
 DIGESTS = {
-    "predict": (889222503, 139922599),
-    "cost": (198155533, 574474700),
-    "gradient": (356286963, 571605938),
-    "simultaneous_step": (458504675, 59230296),
-    "sequential_step": (315243503, 379653707),
-    "descend": (654806144, 269825639),
-    "minimize": (141757287, 209669623),
-    "fit": (687817706, 791506204),
-    "least_squares": (711691806, 852479261),
-    "best_intercept": (472002509, 704929571),
-    "max_learning_rate": (707571577, 303723380),
-    "condition_number": (565554291, 221453892),
-    "Moments": (476090198, 677756847),
-    "z_score": (506534582, 510946001),
-    "min_max": (308498267, 417951180),
-    "mean_normalization": (308959795, 843174940),
+    "predict": (422794359, 665102400, 713284304),
+    "cost": (852052589, 505274880, 955533789),
+    "gradient": (13027068, 391447216, 952322135),
+    "simultaneous_step": (893464746, 148583978, None),
+    "sequential_step": (118505711, 702758782, None),
+    "descend": (405496265, 580095415, None),
+    "minimize": (626162835, 815539669, None),
+    "fit": (397924158, 803559506, 918536064),
+    "least_squares": (620264240, 118184060, 699672301),
+    "best_intercept": (392550320, 600438940, 105617172),
+    "max_learning_rate": (309701707, 613133282, 824223569),
+    "condition_number": (4403621, 190153590, 726013125),
+    "Moments": (376236378, 262457468, 76986046),
+    "z_score": (282749897, 219501893, 196092722),
+    "min_max": (663306848, 608539461, 218972345),
+    "mean_normalization": (239926264, 423616813, 63957034),
 }
 
 
-def spelled(value):
-    """Text that has every bit of every float, the sign of zero included."""
+def quotient(top, bottom):
+    """A float just under top / bottom in size, with all its bits in use."""
+    shift = 0
+    while top and (abs(top) << shift) // bottom < 1 << (BITS - 1):
+        shift += 1
+    size = ldexp((abs(top) << shift) // bottom, -shift)
+    return -size if top < 0 else size
+
+
+def digest(value, total=0):
+    """A hash of every bit of every float, the sign of zero included."""
     if isinstance(value, (list, tuple)):
-        return "[" + " ".join(spelled(item) for item in value) + "]"
-    if not isinstance(value, float) or value in (0, INF, -INF):
-        return str(value)
-    fraction, exponent = frexp(value)
-    return f"{int(ldexp(fraction, BITS))}p{exponent - BITS}"
-
-
-def digest(text):
-    total = 0
+        for item in value:
+            total = digest(item, total)
+        text = "]"
+    elif isinstance(value, float) and value not in (0, INF, -INF):
+        fraction, exponent = frexp(value)
+        text = f"{int(ldexp(fraction, BITS))}p{exponent} "
+    else:
+        text = f"{value} "
     for byte in text.encode():
         total = (total * 257 + byte) % 1000000007
     return total
+
+
+def is_all_zero(value):
+    return all(map(is_all_zero, value)) if isinstance(value, (list, tuple)) else value == 0
 
 
 def raised(error, function, *arguments):
@@ -58,73 +74,108 @@ def raised(error, function, *arguments):
     raise AssertionError("no error was raised")
 
 
-def known_answers(gdref):
-    """Hard cases, each beside the answer that follows from the rounding rule."""
-    ulp, tiny = ldexp(1, 1 - BITS), ldexp(1, 3 - TOP - BITS)
-    largest = ldexp(2 - ulp, TOP - 1)
+def rounding_answers(gdref):
+    """Hard sums and quotients, each beside the answer that follows from the rounding rule."""
+    ulp = ldexp(1, 1 - BITS)
+    tiny = ldexp(ulp if HAS_SUBNORMALS else 1, 2 - TOP)
+    largest = ldexp((1 << BITS) - 1, TOP - BITS)
 
     def total(*terms):
         return gdref.predict([terms], [1] * len(terms), 0)[0]
 
-    yield "a tie goes down to even", total(1, ulp / 2), 1.0
-    yield "a tie goes up to even", total(1 + ulp, ulp / 2), 1 + 2 * ulp
-    yield "just past a tie", total(1, ulp / 2, tiny), 1 + ulp
-    yield "just short of a tie", total(1 + ulp, ulp / 2, -tiny), 1 + ulp
+    def after_one(ulps):
+        return ldexp((1 << (BITS - 1)) + ulps, 1 - BITS)
+
+    half = ldexp(1, -BITS)
+    yield "a tie goes down to even", total(1, half), 1.0
+    yield "a tie goes up to even", total(after_one(1), half), after_one(2)
+    yield "just past a tie", total(1, half, tiny), after_one(1)
+    yield "just short of a tie", total(after_one(1), half, -tiny), after_one(1)
     yield "cancellation", total(largest, tiny, -largest), tiny
     yield "a tie overflows", total(largest, ldexp(ulp, TOP - 2)), INF
     yield "just short of overflow", total(-largest, -ldexp(ulp, TOP - 2), 1), -largest
-    halves = gdref.predict([tiny, -tiny, 3 * tiny, 5 * tiny], [1 / 2], 0)
-    yield "subnormal ties", halves, [0.0, 0.0, 2 * tiny, 2 * tiny]
-    yield "a long int", total((1 << 99) + (1 << 99 - BITS) + 1), ldexp(1 + ulp, 99)
-    yield "huge ints", gdref.least_squares([10**399, 0], [10**400, 0]).w, [10.0]
+    quarters = [gdref.best_intercept([0] * 4, [tiny * k, 0, 0, 0], [0]) for k in (2, -2, 3, -3, 6)]
+    last = 2 * tiny if HAS_SUBNORMALS else ldexp(3, 1 - TOP)
+    yield "underflow", quarters, [0.0, 0.0, tiny, -tiny, last]
+    long = (1 << 99) + (1 << (99 - BITS)) + 1
+    yield "a long int", total(long), ldexp(after_one(1), 99)
+    tie, bottom = (1 << BITS) + 1, 3**20
+    slopes = [gdref.least_squares([0, bottom], [0, tie * bottom + k]).w for k in (-1, 0, 1)]
+    down, up = [ldexp(1, BITS)], [ldexp(after_one(1), BITS)]
+    yield "a quotient near a tie", slopes, [down, down, up]
+    yield "a tie in a square root", gdref.z_score([-tie, tie]).spreads, down
+
+
+def line_answers(gdref):
+    """Lines that are known exactly."""
     tie = (1 << BITS) + 1
     xs = [[1, 0, 3], [2, 5, 9], [4, 1, 21], [7, 2, 6], [9, 9, 0]]
-    line = gdref.least_squares(xs, [tie * a + c // 3 for a, _, c in xs])
-    yield (
-        "a tie and zeros in the closed form",
-        [line.w, line.b],
-        [[ldexp(1, BITS), 0.0, 1 / 3], 0.0],
-    )
-    yield "a tie in a square root", gdref.z_score([-tie, tie]).spreads, [ldexp(1, BITS)]
-    celsius = [k / 10 for k in (31, 77, 124, 159, 236)]
-    rows = [[c, c * (9 / 5) + 32] for c in celsius]
+    third = gdref.best_intercept([0, 0, 0], [1, 0, 0], [0])
+    for solve in gdref.least_squares, gdref.fit:
+        yield "huge ints", solve([10**399, 0], [10**400, 0]).w, [10.0]
+        line = solve(xs, [tie * a + c // 3 for a, _, c in xs])
+        yield "a tie and zeros in a line", [line.w, line.b], [[ldexp(1, BITS), 0.0, third], 0.0]
+    celsius = [quotient(k, 10) for k in (31, 77, 124, 159, 236)]
+    rows = [[c, c * quotient(9, 5) + 32] for c in celsius]
     yield "dependent columns", gdref.fit(rows, celsius).dependent, [1]
 
-    # Readings a minute apart in 32-bit floats, or their like in 64: no intercept holds this line.
-    start = 1700000000 << BITS - 24
-    times, readings = [start + 60 * i for i in range(100)], [20 + 3 * i for i in range(100)]
+    # Readings a minute apart in 32-bit floats, or their like in others: no intercept holds this.
+    start = 425000000 << (BITS - 22)
+    times, readings = [start + 60 * i for i in range(20)], [20 + 15 * i for i in range(20)]
     lost = raised(gdref.PrecisionLost, gdref.fit, times, readings)
-    yield "the slope against Unix time", [lost.result.w, lost.offset], [[1 / 20], start + 2970]
+    yield "the slope against Unix time", [lost.result.w, lost.offset], [[1 / 4], start + 570]
     line = gdref.fit([t - lost.offset for t in times], readings)
-    yield "the line without the offset", [line.w, line.b], [[1 / 20], 337 / 2]
+    yield "the line without the offset", [line.w, line.b], [[1 / 4], 325 / 2]
     refusal = raised(gdref.InvalidInput, gdref.fit, [1, INF, 3], [1, 2, 4])
     yield "InvalidInput", isinstance(refusal, gdref.GdrefError), True
 
 
+def problem():
+    """Irregular numbers: xs, ys, w, b and alpha."""
+    xs = [[quotient(i * 37 % 101, 7), quotient(i * i % 53 - 20, 9), i % 4] for i in range(13)]
+    ys = [quotient(i * 59 % 103, 11) for i in range(13)]
+    w = [quotient(1, 3), quotient(-2, 7), quotient(5, 9)]
+    return xs, ys, w, quotient(-1, 13), quotient(1, 99)
+
+
+def step_answers(gdref):
+    """Steps, beside the same steps made from `gradient` in this interpreter's own floats."""
+    xs, ys, w, b, alpha = problem()
+
+    def slopes(theta):
+        dw, db = gdref.gradient(xs, ys, theta[:-1], theta[-1])
+        return dw + [db]
+
+    for update in "simultaneous", "sequential":
+        theta = w + [b]
+        for steps in 1, 2, 3:
+            old = list(theta)
+            for j in range(len(theta)):
+                theta[j] -= alpha * slopes(theta if update == "sequential" else old)[j]
+            if steps == 1:
+                lone_w, lone_b = getattr(gdref, update + "_step")(xs, ys, w, b, alpha)
+                yield f"one {update} step", lone_w + [lone_b], theta
+        run = gdref.descend(xs, ys, w=w, b=b, alpha=alpha, steps=3, update=update)
+        yield f"three {update} steps", run.w + [run.b], theta
+        if update == "simultaneous":
+            yield "any cost", gdref.minimize(slopes, w + [b], alpha=alpha, steps=3).point, theta
+
+
 def results(gdref):
-    """Every public function, on irregular numbers."""
-    xs = [[(i * 37 % 101) / 7, (i * i % 53 - 20) / 9, i % 4] for i in range(23)]
-    ys = [(i * 59 % 103) / 11 for i in range(23)]
-    w, b, alpha = [1 / 3, -2 / 7, 5 / 9], -1 / 13, 1 / 99
+    """Every public function."""
+    xs, ys, w, b, alpha = problem()
+    conventions = "half_mse", "mse", "half_sse", "sse"
+    runs = [(rate, update) for rate in (alpha, 1) for update in ("simultaneous", "sequential")]
     moments = gdref.Moments()
     for x, y in zip(xs[:9], ys):
         moments.add(x, y)
 
     yield "predict", gdref.predict(xs, w, b)
-    yield (
-        "cost",
-        [gdref.cost(xs, ys, w, b, convention=c) for c in ("half_mse", "mse", "half_sse", "sse")],
-    )
+    yield "cost", [gdref.cost(xs, ys, w, b, convention=c) for c in conventions]
     yield "gradient", gdref.gradient(xs, ys, w, b)
     yield "simultaneous_step", gdref.simultaneous_step(xs, ys, w, b, alpha)
     yield "sequential_step", gdref.sequential_step(xs, ys, w, b, alpha)
-    runs = [
-        (alpha, "simultaneous"),
-        (9, "simultaneous"),
-        (alpha, "sequential"),
-        (1 / 9, "sequential"),
-    ]
-    yield "descend", [gdref.descend(xs, ys, alpha=a, steps=150, update=u) for a, u in runs]
+    yield "descend", [gdref.descend(xs, ys, alpha=a, steps=200, update=u) for a, u in runs]
     yield "minimize", gdref.minimize(lambda p: [p[0] * p[0] - 2], [3], alpha=alpha, steps=99)
     yield "fit", gdref.fit(xs, ys)
     yield "least_squares", [gdref.least_squares(xs, ys, intercept=flag) for flag in (True, False)]
@@ -133,24 +184,38 @@ def results(gdref):
     yield "condition_number", gdref.condition_number(xs)
     yield "Moments", gdref.least_squares(gdref.Moments(xs[9:], ys[9:]) + moments)
     for name in "z_score", "min_max", "mean_normalization":
-        s = getattr(gdref, name)(xs)
-        yield (
-            name,
-            [s.centers, s.spreads, s.transform(xs), s.inverse_transform(xs), s.unscale(w, b)],
-        )
+        scaler = getattr(gdref, name)(xs)
+        both_ways = scaler.transform(xs), scaler.inverse_transform(xs)
+        yield name, [scaler.centers, scaler.spreads, both_ways, scaler.unscale(w, b)]
+
+
+def verdicts(gdref):
+    """Each check's name, what it found, and whether that is right."""
+    for answers in rounding_answers, line_answers, step_answers:
+        for name, found, wanted in answers(gdref):
+            yield name, found, digest(found) == digest(wanted) and not is_all_zero(wanted)
+    for name, value in results(gdref):
+        wanted = DIGESTS[name][WIDTHS.index(BITS)]
+        if wanted is not None:
+            yield name, f"digest {digest(value)}", digest(value) == wanted
 
 
 def run(package="gdref"):
+    if BITS not in WIDTHS:
+        raise AssertionError(f"there are no known answers for floats of {BITS} bits")
     __import__(package)
-    gdref = sys.modules[package]
-    checks = [(name, spelled(a), spelled(a) == spelled(b)) for name, a, b in known_answers(gdref)]
-    for name, value in results(gdref):
-        found = digest(spelled(value))
-        checks.append((name, f"digest {found}", found == DIGESTS[name][0 if WIDE else 1]))
-    failures = [f"{name}: {text}" for name, text, ok in checks if not ok]
+    count, failures = 0, []
+    for name, found, is_right in verdicts(sys.modules[package]):
+        count += 1
+        if not is_right:
+            failures.append(f"{name}: {found}")
     if failures:
         raise AssertionError("\n".join(failures))
-    print(f"{len(checks)} checks passed with {BITS}-bit significands on {sys.implementation.name}")
+    subnormals = "with subnormals" if HAS_SUBNORMALS else "which flushes subnormals to zero"
+    print(
+        f"{count} checks passed with {BITS}-bit significands on {sys.implementation.name},",
+        subnormals,
+    )
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def test_k_squarings_equal_2_to_the_k_single_steps(size, wanted):
     fixed = [[h << bits for h in row] for row in hessian]
     leap = Leap(fixed, bits, Ratio(1, 97), wanted, accuracy=80)
     path = dict(leap.path([g << bits for g in start_gradient]))
-    assert {2**k for k in range(len(leap.powers))} <= set(path)
+    assert {2**k for k in range(leap.squarings + 1)} <= set(path)
     assert wanted <= leap.steps == max(path) < 2 * wanted
     for steps, move in path.items():
         assert max(abs(Fraction(v, 2**bits) - w) for v, w in zip(move, walked[steps])) < 2**-70

@@ -3,6 +3,7 @@ import math
 import shutil
 import struct
 import sys
+import tarfile
 from fractions import Fraction
 
 import pytest
@@ -104,8 +105,9 @@ def test_rounding_at_53_bits_without_the_interpreter_s_help(top, bottom, shift):
 
 def test_sensor_readings_with_the_core_set_to_32_bits(tmp_path):
     vendor(tmp_path / "narrow")
-    with open(tmp_path / "narrow" / "_portable.py", "a", encoding="utf-8") as file:
-        file.write("WIDE, BITS, MAX_EXPONENT, LOWEST_PLACE, divide = False, 24, 128, -149, nearest")
+    path = tmp_path / "narrow" / "_portable.py"
+    source = path.read_text(encoding="utf-8").replace("= measure_floats()", "= 24, 128, True")
+    path.write_text(source, encoding="utf-8")
     code = """
 import struct
 import narrow as gdref
@@ -119,3 +121,42 @@ for solve in gdref.fit, gdref.least_squares:
         print(lost.result.w == line.w == [single(0.05)], lost.offset, line.b)
 """
     assert run(sys.executable, "-c", code, cwd=tmp_path).stdout == "True 1700002970 168.5\n" * 2
+
+
+def test_division_is_the_interpreter_s_only_if_that_rounds_once():
+    source = (ROOT / "gdref" / "_portable.py").read_text(encoding="utf-8")
+    for rounds_twice in False, True:
+        names = {}
+        with pytest.MonkeyPatch.context() as patch:
+            if rounds_twice:
+                patch.setattr("operator.truediv", lambda top, bottom: float(top) / float(bottom))
+            exec(source, names)
+        assert (names["divide"] is names["nearest"]) == rounds_twice
+
+
+def test_a_board_loads_every_module_after_those_that_it_imports():
+    def body(name):
+        return ast.parse((ROOT / "gdref" / f"{name}.py").read_text(encoding="utf-8")).body
+
+    [order] = [n.value.value for n in ast.walk(body("__init__")[-1]) if is_load_order(n)]
+    loaded = ["_portable"]
+    for name in order.split():
+        imports = {n.module for n in body(name) if isinstance(n, ast.ImportFrom) and n.level}
+        assert imports <= set(loaded), name
+        loaded.append(name)
+    assert {getattr(gdref, name).__module__.split(".")[1] for name in gdref.__all__} <= set(loaded)
+
+
+def is_load_order(node):
+    return isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "_LOAD_ORDER"
+
+
+def test_the_source_distribution_holds_the_selfcheck_the_tests_and_the_docs(tmp_path):
+    backend = pytest.importorskip("flit_core.buildapi", reason="see `tox -e test`")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(ROOT)
+        name = backend.build_sdist(tmp_path)
+    with tarfile.open(tmp_path / name) as archive:
+        held = {path.split("/", 1)[1] for path in archive.getnames()}
+    assert {"tests/selfcheck.py", "tests/test_properties.py", "docs/spec.md", "tox.ini"} <= held
+    assert not [path for path in held if path.endswith(".pyc")]

@@ -1,0 +1,79 @@
+"""The core fits a board's flash, its heap and a thread's stack."""
+
+import pytest
+
+from .firmware import DESKTOP, compile_core, output_of
+
+SIZE_ALARM = 48 * 1024
+THREAD_STACK = 4096 - 512  # rp2's default, less what it keeps back to recover from an overflow
+PORT_STACK = 40000  # where the 32-bit Unix port raises its error
+STREAM = """
+import gdref
+
+for name in gdref.__all__:
+    getattr(gdref, name)
+moments = gdref.Moments()
+for i in range(100000):
+    x = [i * 37 % 101 / 7, i % 53 * (i % 53) % 53 / 9, i / 10000]
+    moments.add(x, 2 * x[0] - 3 * x[1] + x[2] / 4 + 5 + (i % 2 - 0.5))
+for solve in gdref.least_squares, gdref.fit, lambda m: gdref.descend(m, alpha=0.015, steps=9000):
+    line = solve(moments)
+    print(*line.w, line.b)
+"""
+FIRST_CALL = """
+import micropython
+import gdref
+
+def thread():
+    xs, ys = [[1.5, 2, 3], [2, 1, 4], [4, 4.5, 8], [7, 1, 14], [0.1, 0, 0.2]], [1, 2, 4, 3.5, 0]
+    print(gdref.{call})
+
+def use_up_the_stack():
+    return use_up_the_stack() if micropython.stack_use() < {used} else thread()
+
+use_up_the_stack()
+"""
+
+
+def test_the_compiled_size(tmp_path):
+    compile_core(tmp_path / "gdref")
+    assert sum(path.stat().st_size for path in tmp_path.glob("gdref/*")) <= SIZE_ALARM
+
+
+@pytest.mark.parametrize(
+    "build, heap",
+    [("micropython-single", size) for size in range(64, 97, 4)]
+    + [("micropython-flushing", 64), ("micropython-short", 64), (DESKTOP, 96)],
+)
+def test_every_name_and_a_long_stream_fit_the_heap(board, build, heap):
+    lines = output_of(build, board, STREAM, heap=f"{heap}K").splitlines()
+    assert len(lines) == 3 and lines[0] == lines[1]
+    for line in lines:
+        assert list(map(float, line.split())) == pytest.approx([2, -3, 0.25, 5], abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "fit(xs, ys)",
+        "least_squares(xs, ys)",
+        "descend(xs, ys, alpha=0.02, steps=9000).status",
+        "descend(xs, ys, alpha=0.03, steps=9).status",
+        "descend(xs, ys, alpha=0.04, steps=9, update='sequential').status",
+    ],
+)
+def test_a_first_call_fits_a_thread_s_stack(board, call):
+    script = FIRST_CALL.format(call=call, used=PORT_STACK - THREAD_STACK)
+    assert output_of("micropython-single", board, script)
+
+
+def test_the_stack_test_can_fail(board):
+    with pytest.raises(AssertionError, match="recursion"):
+        script = FIRST_CALL.format(call="fit(xs, ys)", used=PORT_STACK - THREAD_STACK // 2)
+        output_of("micropython-single", board, script)
+
+
+def test_a_board_loads_only_what_it_needs(board):
+    script = "import gdref, sys; gdref.predict; print(*sys.modules)"
+    loaded = output_of("micropython-single", board, script).split()
+    assert "gdref.hypothesis" in loaded and "gdref.moments" not in loaded
