@@ -64,8 +64,8 @@ else:
     # A board loads modules only as far down this list as it needs, to spare its heap. Each comes
     # after those that it imports, because nested imports would overflow a thread's stack.
     _LOAD_ORDER = (
-        "_types records errors exact _inputs _tables _columns _whole hypothesis mse derivatives"
-        " _noise _totals _gram moments _slopes squared_error _refinement _cholesky _precision"
+        "_types records errors exact _inputs _columns hypothesis mse derivatives"
+        " _totals _gram moments _slopes squared_error _refinement _cholesky"
         " closed_form _eigenvalues _leaps fitting curvature status update descent scaling"
     )
 

@@ -8,10 +8,10 @@ from itertools import compress
 from math import frexp, hypot, isfinite
 
 from ._columns import Column, as_data
-from ._noise import bits_of, noise_of, noise_of_bits
+from ._inputs import BATCH
+from ._numbers import bits_of, bits_of_type
 from ._packing import products
-from ._tables import BATCH
-from ._totals import Tally, Totals, check_width
+from ._totals import Tally, Totals, check_width, noise_of
 from ._types import Any, Sequence
 from .exact import dot
 
@@ -86,7 +86,7 @@ def square_bits(column: Column) -> int:
 def column_noise(column: Column, squares: int, is_target: bool) -> int:
     """Σ noise · top² over the entries, given Σ top²."""
     tops, bottom, values = column.tops, column.bottom, column.values
-    widths = set(map(bits_of, column.kinds)) - {0}
+    widths = set(map(bits_of_type, column.kinds)) - {0}
     if not widths:
         return 0
     if len(column.kinds) == 1:
@@ -97,5 +97,7 @@ def column_noise(column: Column, squares: int, is_target: bool) -> int:
         else:
             whole = [top for top in tops if top % bottom == 0]
         if not values or max(map(abs, whole), default=0) < bottom << (bits - 1):
-            return noise_of_bits(bits, is_target) * (squares - dot(whole, whole))
-    return sum(noise_of(v, top, bottom, is_target) * top * top for v, top in zip(values, tops))
+            noise = noise_of(1, 2, bits, is_target)  # that of any number that is not whole
+            return noise * (squares - dot(whole, whole))
+    pairs = zip(tops, map(bits_of, values))
+    return sum(noise_of(top, bottom, bits, is_target) * top * top for top, bits in pairs)

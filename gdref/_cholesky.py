@@ -5,9 +5,9 @@ serves as the rough solver of _refinement.py. docs/arithmetic.md has the error b
 """
 
 from ._gram import Gram
-from ._noise import NOISE_BITS
 from ._portable import bit_length, isqrt, mul
 from ._refinement import Basis, Refinement
+from ._totals import NOISE_BITS
 from ._types import Matrix, Optional
 from .exact import Ratio, Vector, dot
 
@@ -17,11 +17,11 @@ GROWTH_MARGIN = 16  # times n: what the error bound asks between the growth and 
 TIE_BITS = 200  # sides of LSQ-2 that are this close count as equal, which no estimate could show
 
 
-class NormalEquations(Basis):
+class NormalEquations:
     """XᵀX·θ = Xᵀy, for the columns X that have been kept so far."""
 
     def __init__(self, data: Gram) -> None:
-        super().__init__(data)
+        self.basis = Basis(data)
         self._start_factor(FIRST_GAIN)
         # A column that adds far less growth than 1/τ² is surely independent, and needs no test.
         noise = max(data.noise[j] // (data.sums[j][j] or 1) + 1 for j in range(data.n))
@@ -29,20 +29,20 @@ class NormalEquations(Basis):
 
     def keep_if_independent(self, j: int) -> bool:
         """Keep column j, unless the kept ones reproduce it to within the inputs' rounding."""
-        if len(self.kept) == self.data.m:
+        if len(self.basis.kept) == self.basis.data.m:
             return False
         row, growth = self._next_row(j)
         if growth >= self.suspect_growth and self._reproduces(j):
             return False
-        self.kept.append(j)
+        self.basis.kept.append(j)
         self._append(row, growth)
-        while len(self.lower) < len(self.kept):  # the factor has been started afresh
-            self._append(*self._next_row(self.kept[len(self.lower)]))
+        while len(self.lower) < len(self.basis.kept):  # the factor has been started afresh
+            self._append(*self._next_row(self.basis.kept[len(self.lower)]))
         return True
 
     def solve(self) -> Vector:
         """θ, so nearly that each entry rounds as the exact one does. A column not kept gets 0."""
-        solution = Refinement(self, self.data.y)
+        solution = Refinement(self.basis, self.basis.data.y)
         rounds = solution.rounds(self._correct, self.bits, self.gain)
         while not solution.is_settled():
             next(rounds)
@@ -51,23 +51,23 @@ class NormalEquations(Basis):
     def _start_factor(self, gain: int) -> None:
         self.gain = gain
         self.bits = BITS_PER_GAIN * gain
-        self.growth = 0
+        self.basis.growth = 0
         self.lower: Matrix = []
         self.upper: Matrix = []  # Lᵀ, with its rows and columns in reverse order
 
     def _next_row(self, j: int) -> tuple[list[int], int]:
         """The row that column j adds to L, and what it adds to the growth."""
-        products = [self.product(j, k, self.bits) for k in self.kept[: len(self.lower)]]
+        products = [self.basis.product(j, k, self.bits) for k in self.basis.kept[: len(self.lower)]]
         row = substitute(self.lower, products, self.bits)
         coefficients = substitute(self.upper, row[::-1], self.bits)
-        pivot = max(self.product(j, j, 2 * self.bits) - dot(row, row), 1)
+        pivot = max(self.basis.product(j, j, 2 * self.bits) - dot(row, row), 1)
         growth = ((1 << (2 * self.bits)) + dot(coefficients, coefficients)) // pivot + 1
         return row + [isqrt(pivot)], growth
 
     def _append(self, row: list[int], growth: int) -> None:
         """Extend L by a row, or start it afresh with twice the bits if they no longer suffice."""
-        self.growth += growth
-        if GROWTH_MARGIN * len(self.sizes) * self.growth >= 1 << self.gain:
+        self.basis.growth += growth
+        if GROWTH_MARGIN * len(self.basis.sizes) * self.basis.growth >= 1 << self.gain:
             self._start_factor(2 * self.gain)
             return
         self.lower.append(row)
@@ -81,7 +81,7 @@ class NormalEquations(Basis):
         return substitute(self.upper, half[::-1], self.bits)[::-1]
 
     def _reproduces(self, j: int) -> bool:
-        regression = Refinement(self, j)
+        regression = Refinement(self.basis, j)
         rounds = regression.rounds(self._correct, self.bits, self.gain)
         verdict = None
         while verdict is None:

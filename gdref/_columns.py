@@ -1,16 +1,24 @@
-"""The caller's data as exact columns. [INPUT-1]"""
+"""Restate the caller's data in whole numbers, on which a formula runs with no rounding."""
 
 from math import isfinite
 
-from ._inputs import MAX_NUMBER_BITS, as_exact
-from ._portable import FULL_PYTHON, TYPE_CHECKING
-from ._tables import as_list, check_same_length, is_flat, transposed
-from ._types import Any, Optional, Sequence
+from ._inputs import (
+    as_exact,
+    as_list,
+    as_numbers,
+    as_row,
+    check_same_length,
+    is_flat,
+    refusal,
+    transposed,
+)
+from ._portable import FULL_PYTHON, TYPE_CHECKING, nearest_each
+from ._types import Any, Matrix, Optional, Sequence
 from .errors import InvalidInput
-from .exact import Vector, from_floats, from_ratios
+from .exact import MAX_NUMBER_BITS, Ratio, Vector, from_floats, from_ratios, lcm
 
 if TYPE_CHECKING or FULL_PYTHON:
-    from ._foreign import exact_at_once
+    from ._numbers import exact_at_once
 
 FLOATS, INTS = {float}, {int}  # the types of a plain column
 
@@ -71,3 +79,52 @@ def shaped_like(rows: Sequence[Any], columns: list[Vector]) -> list[Any]:
     """The columns as floats: a flat list if the rows are flat, or else rows."""
     rounded = [column.round() for column in columns]
     return rounded[0] if is_flat(rows) else list(map(list, zip(*rounded)))
+
+
+class WholeNumbers:
+    """xs, ys, w and b in units so small that each is an int, as money is in cents.
+
+    Feature j counts x_unit(j). The targets, b and so every prediction and error count y_unit.
+    """
+
+    def __init__(
+        self, columns: Matrix, per_x: list[int], w: Any, b: Any, y: Optional[Vector]
+    ) -> None:
+        weights = as_column(as_numbers(w, "w", len(columns)), "w[{}]")
+        intercept = as_exact(b, "b")
+        per_term = [weights.bottom * count for count in per_x]
+        per_y = lcm(per_term + [intercept.bottom, y.bottom if y else 1])
+        self.per_x = per_x
+        self.y_unit = Ratio(1, per_y)
+        self.m = len(columns[0])
+        self.columns = columns
+        self.xs = zip(*columns)  # the rows, for one pass
+        self.ys = y.over(per_y) if y else []
+        self.w = [top * (per_y // count) for top, count in zip(weights.tops, per_term)]
+        self.b = intercept.top * (per_y // intercept.bottom)
+
+    def x_unit(self, j: int) -> Ratio:
+        return Ratio(1, self.per_x[j])
+
+    def times_y_unit(self, values: list[int]) -> list[float]:
+        """Each value · y_unit, rounded once."""
+        return nearest_each(values, self.y_unit.bottom)
+
+
+def whole_problem(xs: Any, ys: Any, w: Any, b: Any) -> WholeNumbers:
+    *columns, y = as_data(xs, ys)
+    return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], w, b, y)
+
+
+def whole_model(xs: Any, w: Any, b: Any) -> WholeNumbers:
+    """The same with no targets."""
+    rows = as_list(xs, "xs")
+    row = as_row(rows[0]) if len(rows) == 1 else None
+    if row:  # as in a sampling loop: one vector is far quicker than a column for each feature
+        x = as_column(row, "xs row 0, column {}")
+        return WholeNumbers([[top] for top in x.tops], [x.bottom] * len(x.tops), w, b, None)
+    weights = as_row(w)
+    if len(rows) == len(weights) > 1 and is_flat(rows):
+        raise refusal("xs", "a list of rows, even for one row", rows)
+    columns = columns_of(rows, "xs", 0, first_row=0)
+    return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], weights, b, None)

@@ -1,8 +1,7 @@
 """The questions that the formulas ask of a data set's moments."""
 
-from ._noise import NOISE_BITS
 from ._portable import mul
-from ._totals import Totals
+from ._totals import NOISE_BITS, Totals
 from ._types import Iterator
 from .exact import Ratio, Vector, dot, lcm, symmetric
 

@@ -1,15 +1,19 @@
-"""Check one number or setting of the caller's, and take it exactly. [INPUT-1]"""
+"""Check the caller's arguments: numbers, settings, and the shape of lists and streams. [INPUT-1]"""
 
 from math import isfinite
 
-from ._portable import INF
-from ._types import Any, Optional, Sequence
+from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
+from ._types import Any, Callable, Iterator, Optional, Sequence, Theta
 from .errors import InvalidInput
-from .exact import Ratio, from_float
+from .exact import MAX_NUMBER_BITS, Ratio, from_float
 
-MAX_NUMBER_BITS = 32768  # past any measurement, and still quick to multiply
-MAX_DECIMAL_DIGITS = 10000  # checked first, as expanding Decimal("1e999999999") would take hours
+if TYPE_CHECKING or FULL_PYTHON:
+    from ._arrays import unwrapped, way_out
+    from ._numbers import ratio_of
+
 SHOWN_CHARACTERS = 40  # of a refused value
+BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, and few to hold
+PLAIN = (list, tuple)
 
 
 def refusal(place: str, wanted: object, value: object) -> InvalidInput:
@@ -17,16 +21,8 @@ def refusal(place: str, wanted: object, value: object) -> InvalidInput:
         shown = repr(value)[:SHOWN_CHARACTERS]
     except ValueError:  # CPython will not print an int of thousands of digits
         shown = "so long a number"
-    return InvalidInput(f"{place} must be {wanted}, not {shown}{way_out(value)}")
-
-
-def way_out(value: object) -> str:
-    name = type(value).__name__.lower()
-    if "time" in name or "date" in name:
-        return ". Divide times by a unit, as in (t - t[0]) / numpy.timedelta64(1, 's')"
-    if hasattr(value, "keys"):
-        return ". Pass its values as a list, in a fixed order"
-    return ". A set has no order: pass a list" if hasattr(value, "isdisjoint") else ""
+    advice = way_out(value) if FULL_PYTHON else ""
+    return InvalidInput(f"{place} must be {wanted}, not {shown}{advice}")
 
 
 def check_choice(value: object, place: str, choices: Sequence[str]) -> None:
@@ -39,35 +35,20 @@ def check_callable(value: object, place: str, optional: bool = False) -> None:
         raise refusal(place, "a function", value)
 
 
-def ratio_of(value: Any) -> Optional[Ratio]:
-    """None if the value is no finite number."""
-    try:
-        if isinstance(value, float):
-            return from_float(value)
-        if isinstance(value, (int, bool)):  # on MicroPython a bool is no int
-            return Ratio(int(value))
-        if not hasattr(value, "as_integer_ratio"):
-            if getattr(getattr(value, "dtype", None), "kind", "") in ("m", "M"):
-                return None  # a NumPy time, which may be an int of any unit
-            value = value.tolist()  # a NumPy int or bool
-        top, bottom = value.as_integer_ratio()
-        return Ratio(int(top), int(bottom))
-    except (AttributeError, OverflowError, TypeError, ValueError):
-        return None
-
-
 def as_exact(value: Any, place: str, *indexes: int) -> Ratio:
     """`place` names the value in an error, with {} for each index."""
     if type(value) is float and isfinite(value):
         return from_float(value)
-    is_decimal = hasattr(value, "adjusted")
-    if not is_decimal or max(abs(value.adjusted()), len(str(value))) <= MAX_DECIMAL_DIGITS:
-        exact = ratio_of(value)
-        if exact is None:
-            raise refusal(place.format(*indexes), "a finite number", value)
-        if max(abs(exact.top), exact.bottom) >> MAX_NUMBER_BITS == 0:
-            return exact
-    raise InvalidInput(f"{place.format(*indexes)} is past the size limit of {MAX_NUMBER_BITS} bits")
+    if isinstance(value, (int, bool)):  # on MicroPython a bool is no int
+        exact: Optional[Ratio] = Ratio(int(value))
+    else:
+        exact = ratio_of(value) if FULL_PYTHON else None
+    if exact is None:
+        raise refusal(place.format(*indexes), "a finite number", value)
+    if max(abs(exact.top), exact.bottom) >> MAX_NUMBER_BITS:
+        limit = f"the size limit of {MAX_NUMBER_BITS} bits"
+        raise InvalidInput(f"{place.format(*indexes)} is past {limit}")
+    return exact
 
 
 def as_float(value: Any, place: str, *indexes: int) -> float:
@@ -92,13 +73,125 @@ def as_count(value: Any, place: str) -> int:
 
 
 def as_flag(value: Any, place: str) -> bool:
-    exact = ratio_of(value)
-    if exact not in (Ratio(0), Ratio(1)):
+    if entries_of(value) is not None or value not in (True, False):
         raise refusal(place, "True or False", value)
-    return bool(exact)
+    return bool(value)
 
 
 def as_min_step(value: Any) -> float:
     """0 stands for none: no move is smaller than that."""
     is_none = value is None or not as_exact(value, "min_step")
     return 0.0 if is_none else as_positive(value, "min_step")
+
+
+def entries_of(value: Any) -> Any:
+    """A plain list or tuple or an iterator, if the value has entries in an order. Or else None."""
+    kind = type(value)
+    if kind is list or kind is tuple:
+        return value
+    if kind is float or isinstance(value, (float, int, str, bytes)):
+        return None
+    if FULL_PYTHON:
+        value = unwrapped(value)
+    elif isinstance(value, dict) or hasattr(value, "union"):  # a mapping or a set
+        return None
+    try:
+        return value if type(value) in PLAIN else iter(value)
+    except TypeError:
+        return None
+
+
+def as_row(value: Any) -> list[Any]:
+    """A new list of the entries. A lone number stands for a list of one."""
+    entries = entries_of(value)
+    return [value] if entries is None else list(entries)
+
+
+def snapshot(item: Any) -> Any:
+    """A copy of a row, since a stream may reuse its buffer. A number stays as it is."""
+    entries = entries_of(item)
+    return item if entries is None else list(entries)
+
+
+def items_of(values: Any, place: str) -> Any:
+    """A list or tuple as it is, or else an iterator over snapshots."""
+    entries = entries_of(values)
+    if entries is None:
+        raise refusal(place, "a sequence in order, such as a list", values)
+    return entries if type(entries) in PLAIN else map(snapshot, entries)
+
+
+def batches(values: Any, place: str) -> Iterator[Sequence[Any]]:
+    """The items of a sequence or a stream, a few at a time, and then empty batches."""
+    items, start = items_of(values, place), 0
+    while True:
+        if type(items) in PLAIN:
+            yield items[start : start + BATCH]
+        else:
+            yield [item for _, item in zip(range(BATCH), items)]
+        start += BATCH
+
+
+def as_list(values: Any, place: str) -> list[Any]:
+    return list(items_of(values, place))
+
+
+def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[Any]:
+    """The entries of a row or of w, of which there must be that many."""
+    items = as_row(values)
+    if length is not None and len(items) != length:
+        if FULL_PYTHON and entries_of(values) is None and way_out(values):
+            raise refusal(place, f"a list of {length} numbers", values)
+        raise refusal("the length of " + place, length, len(items))
+    return items
+
+
+def is_flat(rows: Sequence[Any]) -> bool:
+    """Whether these are lone numbers, as for one feature."""
+    return entries_of(rows[0]) is None
+
+
+def transposed(rows: Sequence[Any], name: str, n: int, first_row: int) -> list[Sequence[Any]]:
+    """The n columns of rows. If n is 0, there are as many as the first row has."""
+    are_plain = set(map(type, rows)) <= set(PLAIN)
+    if not are_plain:
+        rows = list(map(snapshot, rows))
+    n = n or max(len(as_row(rows[0])), 1)
+    if not are_plain or set(map(len, rows)) != {n}:
+        rows = [as_numbers(row, f"{name} row {i}", n) for i, row in enumerate(rows, first_row)]
+    cells: list[Any] = []
+    for row in rows:
+        cells += row
+    return [cells[j::n] for j in range(n)]
+
+
+def check_same_length(rows: Sequence[Any], targets: Sequence[Any], first_row: int) -> None:
+    if len(rows) != len(targets):
+        shorter = "xs" if len(rows) < len(targets) else "ys"
+        missing = first_row + min(len(rows), len(targets))
+        raise InvalidInput(f"xs and ys differ in length: {shorter} has no row {missing}")
+
+
+def as_floats(values: Any, place: str, length: Optional[int] = None) -> list[float]:
+    items = as_numbers(values, place, length)
+    return [as_float(value, place + "[{}]", j) for j, value in enumerate(items)]
+
+
+def as_theta(w: Any, b: Any, n: Optional[int] = None) -> Theta:
+    return as_floats(w, "w", n) + [as_float(b, "b")]
+
+
+def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: bool) -> list[float]:
+    """What the caller's gradient function says at θ, with any overflow as infinities."""
+    overflowed = [INF] * len(theta)
+    try:
+        slopes = as_numbers(gradient(theta.copy()), "gradient", len(theta))
+    except OverflowError:
+        return overflowed
+    for j, slope in enumerate(slopes):
+        if entries_of(slope) is None:
+            is_nan = slope != slope  # once the run is under way, what inf − inf leaves behind
+            if slope in (INF, -INF) or (is_nan and not is_start):
+                return overflowed
+        slopes[j] = as_exact(slope, "gradient[{}]", j).round()
+    return slopes

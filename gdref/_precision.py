@@ -1,24 +1,17 @@
-"""Refuse a fitted line that floats cannot hold. [ROUND-4]"""
+"""Say why floats cannot hold a fitted line, and what would help."""
 
 from ._gram import Gram
 from ._portable import BITS, INF
 from ._types import Optional, Union
 from .errors import PrecisionLost
-from .exact import Ratio, Vector, from_floats
+from .exact import Ratio, Vector
 from .records import Fit, Solution
 
-ALLOWED_MOVE = Ratio(1, 100**2)  # 1% of y's standard deviation, squared
 LARGE_TERM = Ratio(1, 2**2)  # half the size of y, squared: a smaller term is not to blame
 LARGE_OFFSET = 10**2  # ten deviations, squared: subtracting less would win no digit
 
 
-def check_floats_hold(line: Union[Solution, Fit], exact: Vector, data: Gram) -> None:
-    theta = line.w + [line.b]
-    if INF not in map(abs, theta):
-        moved = data.squared_length(from_floats(theta) - exact)
-        if moved <= ALLOWED_MOVE * data.variation() or moved <= data.rounding_of_y():
-            return
-
+def precision_lost(line: Union[Solution, Fit], exact: Vector, data: Gram) -> PrecisionLost:
     j, offset = blame(line.w, exact, data)
     name = "ys" if j == data.y else f"xs column {j}"
     advice = f"subtract {offset} from" if offset else "rescale or drop"
@@ -26,7 +19,7 @@ def check_floats_hold(line: Union[Solution, Fit], exact: Vector, data: Gram) -> 
     lost.result = line
     lost.column = None if j == data.y else j
     lost.offset = offset
-    raise lost
+    return lost
 
 
 def blame(w: list[float], exact: Vector, data: Gram) -> tuple[int, Optional[float]]:

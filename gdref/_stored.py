@@ -1,8 +1,7 @@
 """The state in a pickled `Moments`. docs/arithmetic.md describes the formats."""
 
-from ._noise import NOISE_BITS
 from ._portable import isqrt
-from ._totals import NO_ROWS, Totals
+from ._totals import NO_ROWS, NOISE_BITS, Totals
 from ._types import Any
 from .errors import InvalidInput
 

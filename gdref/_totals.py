@@ -2,14 +2,32 @@
 
 from math import isfinite
 
-from ._inputs import as_exact, refusal
-from ._noise import noise_of
-from ._portable import float_ratio
-from ._tables import as_numbers, as_row, check_same_length
+from ._inputs import as_exact, as_numbers, as_row, check_same_length, refusal
+from ._portable import BITS, FULL_PYTHON, TYPE_CHECKING, float_ratio
 from ._types import Any, Matrix, Sequence
 from .exact import lcm
 
+if TYPE_CHECKING or FULL_PYTHON:
+    from ._numbers import bits_of
+
 MAX_FEATURES = 2000  # the sums then take about 150 MB, and a closed form many minutes
+NOISE_BITS = 2 * (BITS - 1)  # so that this interpreter's last bit has a noise of 1
+DOUBLE_BITS = 53
+WIDE_TAU = 32  # last bits: enough for a value that was printed with 15 digits
+NARROW_TAU = 4  # last bits: enough for a few operations, with few bits to spare
+
+
+def noise_of(top: int, bottom: int, bits: int, is_target: bool) -> int:
+    """How much rounding top / bottom may have had, in a type of that many bits. [LSQ-2] [STOP-2]
+
+    That is τ of a feature, or the last bit of a target, as a share of the number. The noise is its
+    square, in units of 2^-NOISE_BITS. Exact types, with 0 bits, have none. Nor has a whole number,
+    if its type could have held a half as well.
+    """
+    if not bits or (top % bottom == 0 and abs(top) < bottom << (bits - 1)):
+        return 0
+    last_bits = 1 if is_target else WIDE_TAU if bits == DOUBLE_BITS else NARROW_TAU
+    return (last_bits * last_bits) << (2 * (BITS - bits))
 
 
 class Totals:
@@ -87,26 +105,28 @@ class Tally:
         noise: list[int] = []
         for j, value in enumerate(x + [1, y]):
             if type(value) is float and isfinite(value):
-                top, bottom = float_ratio(value)
+                (top, bottom), bits = float_ratio(value), BITS
             elif j == n:
-                top = bottom = 1
+                top, bottom, bits = 1, 1, 0
             else:
-                value, top, bottom = self.checked(value, j, is_target=j > n)
+                top, bottom, bits = self.checked(value, j, is_target=j > n)
             if totals.bottoms[j] % bottom:
                 totals = totals.widened(totals.bottoms[:j] + [bottom] + totals.bottoms[j + 1 :])
-            weight = noise_of(value, top, bottom, j > n)
+            weight = noise_of(top, bottom, bits, j > n)
             top *= totals.bottoms[j] // bottom
             tops.append(top)
             noise.append(totals.noise[j] + weight * top * top)
         sums = [[total + a * b for total, b in zip(row, tops)] for row, a in zip(totals.sums, tops)]
         self.summed = Totals(totals.m + 1, totals.bottoms, sums, noise)
 
-    def checked(self, value: Any, j: int, is_target: bool) -> tuple[Any, int, int]:
+    def checked(self, value: Any, j: int, is_target: bool) -> tuple[int, int, int]:
+        """Any other value than a finite float: its top, its bottom, and its type's bits."""
         m = self.summed.m
         if is_target:
             [value] = as_numbers(value, f"ys row {m}", 1)
         exact = as_exact(value, "ys row {}" if is_target else "xs row {}, column {}", m, j)
-        return value, exact.top, exact.bottom
+        bits = bits_of(value) if FULL_PYTHON else BITS if type(value) is float else 0
+        return exact.top, exact.bottom, bits
 
 
 def no_rows_of(n: int) -> Totals:

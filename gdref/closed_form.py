@@ -7,16 +7,15 @@ gradient is then 2c · (XᵀX·θ − Xᵀy). It is zero where the normal equati
 """
 
 from ._cholesky import NormalEquations
+from ._columns import whole_problem
 from ._gram import Gram
 from ._inputs import as_flag
-from ._precision import check_floats_hold
 from ._types import Numbers, Optional, Rows
-from ._whole import whole_problem
 from .exact import Ratio, Vector, from_ratios
 from .hypothesis import f
 from .moments import Data, gram_of
 from .records import Solution
-from .squared_error import cost_at, r_squared_at
+from .squared_error import check_floats_hold, cost_at, r_squared_at
 
 
 def one_feature(data: Gram) -> Vector:

@@ -2,8 +2,8 @@
 
 from ._eigenvalues import extremes
 from ._gram import Gram
+from ._inputs import as_list
 from ._portable import INF
-from ._tables import as_list
 from .closed_form import normal_equations
 from .exact import Ratio, symmetric
 from .moments import Data, Moments, gram_of

@@ -3,8 +3,8 @@
 ∂J/∂wⱼ = 2c · Σ e · xⱼ        ∂J/∂b = 2c · Σ e
 """
 
+from ._columns import whole_problem
 from ._types import Ints, Number, Numbers, Rows, Sequence
-from ._whole import whole_problem
 from .exact import Ratio, dot
 from .mse import Convention, errors, factor
 

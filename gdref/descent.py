@@ -3,8 +3,16 @@
 from math import isfinite
 
 from ._gram import Gram
-from ._inputs import as_count, as_min_step, as_positive, check_callable, check_choice
-from ._tables import as_floats, as_theta, checked_slopes
+from ._inputs import (
+    as_count,
+    as_floats,
+    as_min_step,
+    as_positive,
+    as_theta,
+    check_callable,
+    check_choice,
+    checked_slopes,
+)
 from ._types import Callable, Number, Numbers, Optional, Rows, Theta
 from .moments import Data, gram_of
 from .mse import Convention

@@ -15,6 +15,7 @@ from ._portable import (
 from ._types import Iterable, Matrix, Sequence, Union
 from .errors import InvalidInput
 
+MAX_NUMBER_BITS = 32768  # past any measurement, and still quick to multiply
 MAX_DENOMINATOR_BITS = 131072  # apart from powers of two, which cannot pile up
 
 

@@ -9,7 +9,6 @@ from ._eigenvalues import extremes
 from ._gram import Gram
 from ._leaps import Leap
 from ._portable import BITS, bit_length, isqrt
-from ._precision import check_floats_hold
 from ._refinement import Basis, Refinement
 from ._types import Iterator, Optional, Rows, Theta
 from .closed_form import normal_equations
@@ -17,7 +16,7 @@ from .errors import NotConverged
 from .exact import Ratio, Vector, dot, symmetric
 from .moments import Data, gram_of
 from .records import Fit
-from .squared_error import cost_at, r_squared_at
+from .squared_error import check_floats_hold, cost_at, r_squared_at
 
 LEAST_GAIN = 32  # bits won by a leap. With fewer, the leaps cost more than their squarings
 GUARD_BITS = 16  # for the small factors in the error bounds
@@ -34,7 +33,7 @@ def fit(xs: Data, ys: Optional[Rows] = None) -> Fit:
     ([2.0], 10.0)
     """
     data = gram_of(xs, ys)
-    basis, dependent = normal_equations(data)  # only to choose the columns
+    basis, dependent = choose_columns(data)
     descent = ScaledDescent(basis)
     exact, steps = descent.finish()
     theta = exact.round()
@@ -51,9 +50,15 @@ def fit(xs: Data, ys: Optional[Rows] = None) -> Fit:
     return line
 
 
+def choose_columns(data: Gram) -> tuple[Basis, list[int]]:
+    """The columns that the closed form keeps, and the features that it leaves out."""
+    equations, dependent = normal_equations(data)
+    return equations.basis, dependent
+
+
 def path(data: Gram) -> Iterator[tuple[int, Theta]]:
     """Points on the way of `fit`'s first leap, from its start: the steps so far, and θ."""
-    basis, _ = normal_equations(data)
+    basis, _ = choose_columns(data)
     descent, start = ScaledDescent(basis), Refinement(basis, data.y)
     residual = start.residual_in_fixed_point(descent.bits)
     for steps, w in descent.leap.path(descent.gradient(residual)):

@@ -8,8 +8,8 @@ public function under it restates the caller's numbers as ints, in very small un
 counted in cents. It applies the formula, multiplies by the unit, and rounds once.
 """
 
+from ._columns import whole_model
 from ._types import Ints, Number, Numbers, Rows
-from ._whole import whole_model
 from .exact import dot
 
 

@@ -2,9 +2,8 @@
 
 from ._columns import Column
 from ._gram import Gram
-from ._inputs import refusal
+from ._inputs import as_row, batches, refusal
 from ._portable import FULL_PYTHON, TYPE_CHECKING
-from ._tables import as_row, batches
 from ._totals import NO_ROWS, Totals
 from ._types import Any, Numbers, Optional, Rows, Sequence, Union
 from .errors import InvalidInput

@@ -1,8 +1,8 @@
 """The cost: J = c · Σ e², where e = f(x) − y is a row's error and a convention sets c."""
 
+from ._columns import whole_problem
 from ._inputs import check_choice
 from ._types import Ints, Iterable, Literal, Number, Numbers, Rows, get_args
-from ._whole import whole_problem
 from .exact import Ratio
 from .hypothesis import f
 

@@ -4,9 +4,8 @@ Here x is a whole column, held exactly as a `Vector`. Arithmetic on it goes entr
 """
 
 from ._columns import as_columns, shaped_like
-from ._inputs import as_count, as_exact, refusal
+from ._inputs import as_count, as_exact, as_list, as_numbers, refusal
 from ._portable import INF
-from ._tables import as_list, as_numbers
 from ._types import Any, Number, Numbers, Rows
 from .exact import Ratio, Vector, from_float, from_ratios
 

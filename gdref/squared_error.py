@@ -1,14 +1,16 @@
-"""The cost, its derivatives and R² from the moments: the same bits, with no rows. [ROUND-3]"""
+"""How good a line is, from the moments alone: the same bits, with no rows. [ROUND-3]"""
 
 from math import isfinite
 
 from ._gram import Gram
 from ._portable import INF
 from ._slopes import slopes_of
-from ._types import Callable, Optional, Theta
-from .exact import Ratio, from_floats
+from ._types import Callable, Optional, Theta, Union
+from .exact import Ratio, Vector, from_floats
 from .mse import Convention, factor
-from .records import Update
+from .records import Fit, Solution, Update
+
+ALLOWED_MOVE = Ratio(1, 100**2)  # 1% of y's standard deviation, squared
 
 
 def cost_at(data: Gram, theta: Theta, convention: Convention = "half_mse") -> float:
@@ -33,3 +35,15 @@ def r_squared_at(data: Gram, theta: Theta, intercept: bool = True) -> Optional[f
     if not total:
         return None
     return (Ratio(1) - data.squared_errors(from_floats(theta)) / total).round()
+
+
+def check_floats_hold(line: Union[Solution, Fit], exact: Vector, data: Gram) -> None:
+    """Refuse a line if rounding its exact θ has moved the predictions too far. [ROUND-4]"""
+    theta = line.w + [line.b]
+    if all(map(isfinite, theta)):
+        moved = data.squared_length(from_floats(theta) - exact)
+        if moved <= ALLOWED_MOVE * data.variation() or moved <= data.rounding_of_y():
+            return
+    from ._precision import precision_lost  # seldom needed, so a board keeps its heap until now
+
+    raise precision_lost(line, exact, data)

@@ -6,9 +6,8 @@ There are two ways to take it, and they differ in one word: where the derivative
 
 from math import isfinite
 
-from ._inputs import as_positive, refusal
+from ._inputs import as_positive, as_theta, refusal
 from ._portable import INF
-from ._tables import as_theta
 from ._types import Callable, Number, Numbers, Rows, Theta, get_args
 from .derivatives import gradient
 from .moments import gram_of

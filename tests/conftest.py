@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 settings.register_profile(
     "seeded",
@@ -10,6 +10,7 @@ settings.register_profile(
     database=None,
     deadline=None,
     max_examples=int(os.environ.get("GDREF_EXAMPLES", 100)),
+    phases=[Phase.explicit, Phase.generate] if os.environ.get("GDREF_NO_SHRINKING") else Phase,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import gdref
-from gdref._foreign import float16, float32
+from gdref._arrays import float16, float32
 
 from . import oracle
 from .oracle import rounded

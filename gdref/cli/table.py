@@ -10,8 +10,7 @@ from itertools import chain, islice
 from typing import NoReturn, TextIO
 
 from .._columns import Column as Numbers, as_column
-from .._inputs import as_exact
-from .._tables import BATCH
+from .._inputs import BATCH, as_exact
 from ..errors import InvalidInput
 from .cells import Ambiguous, is_number, readings
 from .layout import Column, find_layout

@@ -11,7 +11,7 @@ BUILDS = {
     "micropython-short": (22, True),
 }
 DESKTOP = "micropython"  # the 64-bit Unix port
-NEVER_LOADED = {"_batches", "_foreign", "_packing", "_stored"}
+NEVER_LOADED = {"_arrays", "_batches", "_numbers", "_packing", "_stored"}
 
 
 def compile_core(package):

@@ -1,0 +1,93 @@
+"""Take numbers of other types than `float` and `int`: `Decimal`, `Fraction` and NumPy's.
+
+Boards never load this module.
+"""
+
+from math import isfinite
+
+from ._portable import BITS
+from ._types import Any, Optional, Sequence
+from .exact import MAX_NUMBER_BITS, Ratio, Vector, from_float, from_floats, lcm
+
+NARROW_TYPES = {"float32": 24, "float16": 11}  # their significant bits
+MAX_DECIMAL_DIGITS = 10000  # a little over MAX_NUMBER_BITS
+PLAIN_DIGITS = 1000  # Decimals within this many digits of the point are far from the size limit
+
+
+def ratio_of(value: Any) -> Optional[Ratio]:
+    """None if the value is no finite number."""
+    if (
+        hasattr(value, "adjusted")
+        and max(abs(value.adjusted()), len(str(value))) > MAX_DECIMAL_DIGITS
+    ):
+        # Expanding Decimal("1e999999999") would take hours. This is refused just the same.
+        return Ratio(1 << MAX_NUMBER_BITS)
+    try:
+        if isinstance(value, float):
+            return from_float(value)
+        if not hasattr(value, "as_integer_ratio"):
+            if getattr(getattr(value, "dtype", None), "kind", "") in ("m", "M"):
+                return None  # a NumPy time, which may be an int of any unit
+            value = value.tolist()  # a NumPy int or bool
+        top, bottom = value.as_integer_ratio()
+        return Ratio(int(top), int(bottom))
+    except (AttributeError, OverflowError, TypeError, ValueError):
+        return None
+
+
+def bits_of_type(kind: type) -> int:
+    """The significant bits that numbers of this type are rounded to, or 0 if they are not."""
+    if "bool" in kind.__name__ or hasattr(kind, "numerator"):
+        return 0
+    return min(NARROW_TYPES.get(kind.__name__, BITS), BITS)
+
+
+def bits_of(value: Any) -> int:
+    """The same for one value. A whole Decimal of any size is exact, if all its digits are there."""
+    if hasattr(value, "as_tuple") and value.as_tuple().exponent <= 0 and value == int(value):
+        return 0
+    return bits_of_type(type(value))
+
+
+def exact_at_once(values: Sequence[Any], kinds: set[type]) -> Optional[Vector]:
+    """A column of one type of number, or None if its values need a look one by one."""
+    if len(kinds) != 1:
+        return None
+    [kind] = kinds
+    if issubclass(kind, float) or kind.__name__ in NARROW_TYPES:
+        floats = list(map(float, values))
+        return from_floats(floats) if isfinite(sum(floats)) else None
+    if kind.__name__ == "Decimal":
+        return exact_decimals(values)
+    if kind.__name__ == "Fraction":
+        return exact_fractions(values)
+    return None
+
+
+def exact_decimals(values: Sequence[Any]) -> Optional[Vector]:
+    import decimal  # the caller has loaded it already
+
+    limits = decimal.Context(PLAIN_DIGITS, Emin=-PLAIN_DIGITS, Emax=PLAIN_DIGITS, traps=[])
+    with decimal.localcontext(limits) as context:
+        # An exact sum has as many decimal places as its longest term.
+        total = sum(values, decimal.Decimal(0))
+        if not total.is_finite():
+            return None
+        bottom = 10 ** -min(int(total.as_tuple().exponent), 0)
+        scale = decimal.Decimal(bottom)
+        tops = [value * scale for value in values]
+        if any(context.flags.values()):  # something was rounded, or out of range
+            return None
+    return Vector(list(map(int, tops)), bottom)
+
+
+def exact_fractions(values: Sequence[Any]) -> Optional[Vector]:
+    tops, bottoms = zip(*[value.as_integer_ratio() for value in values])
+    distinct = set(bottoms)
+    if set(map(type, tops)) | set(map(type, distinct)) != {int}:  # a Fraction may hold NumPy's
+        return None
+    if max(max(tops), -min(tops), max(distinct)) >> MAX_NUMBER_BITS:
+        return None
+    common = lcm(distinct)
+    lifts = {bottom: common // bottom for bottom in distinct}
+    return Vector([top * lifts[bottom] for top, bottom in zip(tops, bottoms)], common)
