@@ -1,4 +1,3 @@
-import json
 import math
 import random
 from decimal import Decimal
@@ -10,7 +9,7 @@ from hypothesis import given, strategies as st
 import gdref
 from gdref._arrays import float16, float32
 
-from . import oracle
+from . import nist, oracle
 from .oracle import rounded
 from .strategies import FLOATS, MODEST, NUMBERS, SMALL, SPARSE, tables
 
@@ -148,34 +147,18 @@ class TestLinesThatFloatsCannotHold:
         assert solve([1, 2, 3], [Fraction(1, 3)] * 3).r_squared is None
 
 
-NIST = "Norris Pontius NoInt1 NoInt2 Filip Longley Wampler1 Wampler2 Wampler3 Wampler4 Wampler5"
-
-
-def nist(data, name, number=Fraction):
-    entry = json.loads((data / "nist" / "strd.json").read_text())[name]
-    xs = [list(map(number, row)) for row in entry["x"]]
-    if entry["degree"]:
-        xs = [[x**k for k in range(1, entry["degree"] + 1)] for (x,) in xs]
-    return xs, list(map(number, entry["y"])), entry
-
-
-@pytest.mark.parametrize("name", NIST.split())
+@pytest.mark.parametrize("name", nist.NAMES)
 def test_nist_to_14_digits(data, name):
-    xs, ys, entry = nist(data, name)
-    line = gdref.least_squares(xs, ys, intercept=entry["intercept"])
-    certified = [*entry["certified"]["w"], entry["certified"]["b"] or 0]
-    assert [*line.w, line.b] == pytest.approx(list(map(float, certified)), rel=1e-14, abs=0)
-    assert line.r_squared == pytest.approx(float(entry["certified"]["r_squared"]), rel=1e-12)
-
-
-def test_filip_in_floats_is_not_dependent(data):
-    xs, ys, _ = nist(data, "Filip", float)
-    assert gdref.least_squares(xs, ys).dependent == []
+    given = nist.read(data, name)
+    line = gdref.least_squares(given.xs, given.ys, intercept=given.intercept)
+    found = [*line.w, line.b] if given.intercept else line.w
+    assert found == pytest.approx(list(map(float, given.certified)), rel=1e-14, abs=0)
+    assert line.r_squared == pytest.approx(float(given.r_squared), rel=1e-12)
 
 
 @pytest.mark.parametrize("number", [Fraction, float])
-@pytest.mark.parametrize("name", NIST.split())
+@pytest.mark.parametrize("name", nist.NAMES)
 def test_descent_has_the_closed_form_s_bits_on_nist(data, name, number):
-    xs, ys, _ = nist(data, name, number)
-    line, best = gdref.fit(xs, ys), gdref.least_squares(xs, ys)
-    assert repr((line.w, line.b)) == repr((best.w, best.b))
+    given = nist.read(data, name, number)
+    line, best = gdref.fit(given.xs, given.ys), gdref.least_squares(given.xs, given.ys)
+    assert repr((line.w, line.b)) == repr((best.w, best.b)) and line.dependent == []

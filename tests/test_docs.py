@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+import gdref
+
 from .pages import PAGES, blocks, text
 from .support import ROOT, run, tool
 
@@ -75,3 +77,26 @@ def test_the_figures_are_current(tmp_path):
         for folder in (tmp_path, ROOT / "docs" / "figures")
     )
     assert drawn == kept, "run `tox -e figures`"
+
+
+def test_the_specification_s_listing_and_its_table():
+    page, names = ROOT / "docs" / "spec.md", {}
+    exec(*blocks(page, "python"), names)
+    listing, xs, ys = names["gradient_descent"], [[1], [2], [3], [4], [5]], [5, 7, 9, 11, 13]
+    rows = re.findall(r"^\| (\d) \| (.*) \|$", text(page), re.M)
+    assert len(rows) == 4
+    for step, cells in rows:
+        w, b = listing(xs, ys, 0.125, int(step))
+        dw, db = gdref.gradient(xs, ys, w, b)
+        wanted = [f"{value:.12g}" for value in (*w, b, gdref.cost(xs, ys, w, b), *dw, db)]
+        assert cells.replace("−", "-").split(" | ") == wanted
+
+    xs, ys = [[i / 7, i * i % 11 / 3] for i in range(9)], [i % 4 / 9 for i in range(9)]
+    run = gdref.descend(xs, ys, alpha=0.03, steps=150)
+    assert listing(xs, ys, 0.03, 150) == (run.w, run.b)
+
+
+def test_each_section_of_the_specification_links_its_code():
+    sections = re.split(r"^## \d+\. ", text(ROOT / "docs" / "spec.md"), flags=re.M)[1:]
+    normative = [section for section in sections if re.search(r"^\*\*[A-Z]+-", section, re.M)]
+    assert len(normative) == 11 and all("](../gdref/" in section for section in normative)

@@ -1,6 +1,5 @@
 """Correct digits in the worst coefficient of each NIST set, beside other libraries."""
 
-import json
 import math
 import os
 from fractions import Fraction
@@ -12,39 +11,49 @@ import sklearn
 from sklearn.linear_model import LinearRegression
 
 import gdref
+from tests import nist
 
 
 def exact(xs, ys, intercept):
     line = gdref.least_squares(xs, ys, intercept=intercept)
-    return line.w + [line.b] * intercept
+    return [*line.w, line.b]
+
+
+def descent(xs, ys, intercept):
+    if not intercept:
+        return None  # `fit` always has one
+    line = gdref.fit(xs, ys)
+    return [*line.w, line.b]
 
 
 def through(lstsq):
-    return lambda xs, ys, intercept: lstsq(np.array([row + [1] * intercept for row in xs]), ys)[0]
+    return lambda xs, ys, intercept: lstsq(np.array([[*x, 1] if intercept else x for x in xs]), ys)[
+        0
+    ]
 
 
 def scikit_learn(xs, ys, intercept):
     model = LinearRegression(fit_intercept=intercept).fit(xs, ys)
-    return [*model.coef_] + [model.intercept_] * intercept
+    return [*model.coef_, model.intercept_]
 
 
-def digits(solve, number, entry):
-    xs = [list(map(number, row)) for row in entry["x"]]
-    if entry["degree"]:
-        xs = [[x**k for k in range(1, entry["degree"] + 1)] for (x,) in xs]
-    found = solve(xs, list(map(number, entry["y"])), entry["intercept"])
-    certified = entry["certified"]["w"] + [entry["certified"]["b"]] * entry["intercept"]
-    error = max(abs(Fraction(a) / Fraction(b) - 1) for a, b in zip(found, certified))
+def digits(solve, number, name):
+    given = nist.read(Path(os.environ["GDREF_DATA"]), name, number)
+    found = solve(given.xs, given.ys, given.intercept)
+    if found is None:
+        return "–"
+    error = max(abs(Fraction(a) / b - 1) for a, b in zip(found, given.certified))
     return f"{0 - math.log10(min(max(error, 1e-15), 1)):.1f}"
 
 
 if not os.environ.get("GDREF_DATA"):
     print("\nSet GDREF_DATA for the NIST table.")
     raise SystemExit
-sets = json.loads(Path(os.environ["GDREF_DATA"], "nist", "strd.json").read_text())
 solvers = {
-    "gdref, `Fraction` inputs": (exact, Fraction),
-    "gdref, floats": (exact, float),
+    "`least_squares`, `Fraction`s": (exact, Fraction),
+    "`fit`, `Fraction`s": (descent, Fraction),
+    "`least_squares`, floats": (exact, float),
+    "`fit`, floats": (descent, float),
     f"SciPy {scipy.__version__} (gelsy)": (
         through(lambda x, y: scipy.linalg.lstsq(x, y, lapack_driver="gelsy")),
         float,
@@ -53,5 +62,5 @@ solvers = {
     f"scikit-learn {sklearn.__version__}": (scikit_learn, float),
 }
 print("\n| set | " + " | ".join(solvers) + " |\n" + "|---" * (len(solvers) + 1) + "|")
-for name, entry in sets.items():
-    print(f"| {name} | " + " | ".join(digits(*solver, entry) for solver in solvers.values()) + " |")
+for name in nist.NAMES:
+    print(f"| {name} | " + " | ".join(digits(*solver, name) for solver in solvers.values()) + " |")
