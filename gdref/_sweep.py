@@ -63,6 +63,7 @@ def later_moves(move: list[int], scaled: Matrix, bits: int) -> Iterator[list[int
     ]
     for _ in range(SQUARINGS):
         rows = list(zip(*columns))
-        move = [dot(row, move) >> bits for row in rows]
-        yield move
+        for _ in range(n // 4 + 1):  # a quarter of a squaring's work, which may spare several
+            move = [dot(row, move) >> bits for row in rows]
+            yield move
         columns = [[dot(row, column) >> bits for row in rows] for column in columns]
