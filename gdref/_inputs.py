@@ -61,7 +61,7 @@ def as_float(value: Any, place: str, *indexes: int) -> float:
 def as_positive(value: Any, place: str) -> float:
     rounded = as_float(value, place)
     if rounded <= 0:
-        raise refusal(place, "above 0", rounded)
+        raise refusal(place, "above 0 as a float" if value > 0 else "above 0", value)
     return rounded
 
 

@@ -3,7 +3,8 @@
 Let X be the table of features with a last column of ones, so that X·θ holds the predictions. The
 gradient is then 2c · (XᵀX·θ − Xᵀy). It is zero where the normal equations hold: XᵀX·θ = Xᵀy.
 
-`data` holds the sum of products of each pair of columns, which is all that they need.
+`data` holds the sum of products of each pair of columns, and so every entry of XᵀX and of Xᵀy. Any
+exact elimination solves the equations, and gives the same θ as `NormalEquations`, which is quicker.
 """
 
 from ._cholesky import NormalEquations
@@ -19,15 +20,21 @@ from .squared_error import check_floats_hold, cost_at, r_squared_at
 
 
 def one_feature(data: Gram) -> Vector:
-    """w = Σ (x − x̄)(y − ȳ) / Σ (x − x̄)²  and  b = ȳ − w·x̄"""
-    x, y = 0, data.y  # the numbers of the two columns
+    """The normal equations solved by hand: w = Σ (x − x̄)(y − ȳ) / Σ (x − x̄)² and b = ȳ − w·x̄.
+
+    `data.centered(p, q)` is Σ (p − p̄)(q − q̄), for the columns at the positions p and q.
+    """
+    x, y = 0, data.y  # the positions of the feature's column and of the targets'
     w = data.centered(x, y) / data.centered(x, x)
     b = data.mean(y) - w * data.mean(x)
     return from_ratios([w, b])
 
 
 def normal_equations(data: Gram, intercept: bool = True) -> tuple[NormalEquations, list[int]]:
-    """XᵀX·θ = Xᵀy over the columns that add something new, and the features that do not. [LSQ-2]"""
+    """XᵀX·θ = Xᵀy over the columns that add something new, and the features that do not. [LSQ-2]
+
+    A column adds nothing if the kept ones predict it to within the rounding of the inputs.
+    """
     equations = NormalEquations(data)
     if intercept:
         equations.keep_if_independent(data.ones)
@@ -42,7 +49,7 @@ def minimum(data: Gram, intercept: bool = True) -> tuple[Vector, list[int]]:
     """The θ of least cost, unrounded, and the dependent features, whose weight is 0. [LSQ-1]"""
     equations, dependent = normal_equations(data, intercept)
     if data.n == 1 and intercept and not dependent:
-        return one_feature(data), dependent
+        return one_feature(data), dependent  # the same θ, with nothing left to solve
     return equations.solve(), dependent
 
 

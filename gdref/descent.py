@@ -21,7 +21,7 @@ from .squared_error import cost_at, derivative_of
 from .status import has_converged, is_unstable
 from .update import UPDATES, sequential, simultaneous
 
-LAP = 120  # a settled θ stays put or goes round a few neighbouring floats, in 1, 2, 3, … steps
+LAP = 120  # steps: a multiple of every period from 1 to 6
 
 
 def repeat(
@@ -43,22 +43,6 @@ def repeat(
     return theta, steps, "max_steps"
 
 
-def repeat_until_settled(
-    step: Callable[[Theta], Theta], theta: Theta, steps: int, min_step: float
-) -> tuple[Theta, int, Status]:
-    """The same result as `repeat`. Once a lap of steps ends where it began, so will the rest."""
-    done = 0
-    while done < steps:
-        before = theta
-        theta, taken, status = repeat(step, theta, min(LAP, steps - done), min_step, None)
-        done += taken
-        if status != "max_steps":
-            return theta, done, status
-        if theta == before:
-            done = steps - (steps - done) % LAP
-    return theta, steps, "max_steps"
-
-
 def run(
     data: Gram,
     start: Theta,
@@ -69,8 +53,12 @@ def run(
     min_step: float,
     after_step: Optional[Callable[[int, Theta], object]],
 ) -> Descent:
-    """Descend on the squared error, with arguments that have been checked."""
-    derivative = derivative_of(data, convention, update)  # derivatives.py's, from the moments
+    """Descend on the squared error, with arguments that have been checked.
+
+    `data` is the rows summed up: the product of each pair of columns, or XᵀX and Xᵀy. From those,
+    ∂J/∂θⱼ = 2c · (XᵀX·θ − Xᵀy)ⱼ, with the bits of derivatives.py but no pass over rows. [ROUND-3]
+    """
+    derivative = derivative_of(data, convention, update)  # the update affects only its speed
     move = simultaneous if update == "simultaneous" else sequential
 
     def step(theta: Theta) -> Theta:
@@ -81,7 +69,8 @@ def run(
     else:
         theta, taken, status = repeat_until_settled(step, start, steps, min_step)
 
-    # Where the run ended, and then its α, outrank the reason that it stopped. [STOP-2]
+    # A run at the minimum has converged, and one with too large an α has diverged, whatever ended
+    # the loop. [STOP-2]
     if has_converged(data, theta):
         status = "converged"
     elif is_unstable(data, alpha, convention, update):
@@ -116,7 +105,7 @@ def descend(
     min_step = as_min_step(min_step)
     check_choice(update, "update", UPDATES)
     check_callable(on_step, "on_step", optional=True)
-    data = gram_of(xs, ys)  # the rows, summed up once
+    data = gram_of(xs, ys)
     start = as_theta([0] * data.n if w is None else w, b, data.n)
 
     def report(taken: int, theta: Theta) -> None:
@@ -150,6 +139,7 @@ def minimize(
     first = as_floats(start, "start")
 
     def step(theta: Theta) -> Theta:
+        # A NaN is the caller's mistake at the start, and a sign of overflow later.
         slopes = checked_slopes(gradient, theta, is_start=theta is first)
         return simultaneous(theta, lambda _, j: slopes[j], rate)
 
@@ -159,3 +149,23 @@ def minimize(
 
     theta, taken, status = repeat(step, first, steps, min_step, report)
     return Search(point=theta, steps=taken, status=status)
+
+
+def repeat_until_settled(
+    step: Callable[[Theta], Theta], theta: Theta, steps: int, min_step: float
+) -> tuple[Theta, int, Status]:
+    """An optional shortcut, with the same result as `repeat`.
+
+    Near the minimum θ stays put, or goes round a few neighbouring floats. Once a lap of steps ends
+    where it began, so will every later lap.
+    """
+    done = 0
+    while done < steps:
+        before = theta
+        theta, taken, status = repeat(step, theta, min(LAP, steps - done), min_step, None)
+        done += taken
+        if status != "max_steps":
+            return theta, done, status
+        if theta == before:
+            done = steps - (steps - done) % LAP  # skip all the whole laps that are left
+    return theta, steps, "max_steps"

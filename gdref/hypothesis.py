@@ -5,7 +5,9 @@ are clauses of docs/spec.md.
 
 Each formula here and in the next modules is written over plain lists of ints, so it is exact. The
 public function under it restates the caller's numbers as ints, in very small units, as money is
-counted in cents. It applies the formula, multiplies by the unit, and rounds once.
+counted in cents. It applies the formula, multiplies by the unit, and rounds once, to the nearest
+float. `whole` holds those whole numbers. Predictions and errors are in `y_unit`, as y is, and
+feature j is in `x_unit(j)`.
 """
 
 from ._columns import whole_model

@@ -37,4 +37,5 @@ def cost(
     """
     whole = whole_problem(xs, ys, w, b)
     c = factor(convention, whole.m)
-    return (J(whole.xs, whole.ys, whole.w, whole.b, c) * whole.y_unit * whole.y_unit).round()
+    exact = J(whole.xs, whole.ys, whole.w, whole.b, c) * whole.y_unit * whole.y_unit
+    return exact.round()  # to the nearest float

@@ -23,7 +23,7 @@ def z_score(xs: Rows, *, ddof: int = 0) -> "Scaler":
 
     def standard_deviation(x: Vector) -> Ratio:
         deviations = x - x.mean()
-        return (deviations.dot(deviations) / (m - ddof)).sqrt()
+        return (deviations.dot(deviations) / (m - ddof)).sqrt()  # fine enough to round correctly
 
     return Scaler([(x.mean(), standard_deviation(x)) for x in columns])
 
@@ -76,7 +76,7 @@ class Scaler:
         return [spread.round() for _, spread in self._exact]
 
     def transform(self, xs: Rows) -> list[Any]:
-        """x′ = (x − center) / spread"""
+        """x′ = (x − center) / spread, rounded once, in the shape of xs."""
         rows = as_list(xs, "xs")
         columns = zip(as_columns(rows, len(self._exact)), self._exact)
         return shaped_like(rows, [(x - center) / spread for x, (center, spread) in columns])

@@ -1,4 +1,4 @@
-"""What `converged` and `diverged` mean. Each test tries a cheap bound first. [STOP-2]"""
+"""What `converged` and `diverged` mean. The cheap tests come first. [STOP-2]"""
 
 from ._gram import Gram
 from ._portable import BITS
@@ -15,7 +15,7 @@ TOLERANCE = Ratio(1, 4 ** min(20, BITS - 15))
 
 
 def has_converged(data: Gram, theta: Theta) -> bool:
-    """Whether Σ e² is within TOLERANCE·V + R of its minimum."""
+    """Whether neither the closed form nor one parameter's move lowers Σ e² by TOLERANCE·V + R."""
     allowed = TOLERANCE * data.variation() + data.rounding_of_y()
     point = from_floats(theta)
 

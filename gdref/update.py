@@ -12,7 +12,7 @@ from ._types import Callable, Number, Numbers, Rows, Theta, get_args
 from .derivatives import gradient
 from .moments import gram_of
 from .mse import Convention
-from .records import Update as Update
+from .records import Update as Update  # re-exported, to stand beside UPDATES
 from .squared_error import derivative_of
 
 UPDATES: tuple[Update, ...] = get_args(Update)
@@ -57,6 +57,8 @@ def sequential_step(
     >>> sequential_step([1, 2], [3, 5], w=[0], b=0, alpha=0.5)
     ([3.25], -0.4375)
     """
+    # Each derivative is at a new θ, which would take a pass over the rows. So the rows are summed
+    # up once, into the products of each pair of columns. Those give the same derivatives. [ROUND-3]
     data = gram_of(xs, ys)
     old = as_theta(w, b, data.n)
     derivative = derivative_of(data, convention, "sequential")

@@ -220,3 +220,10 @@ def test_the_offset_is_the_mean_where_that_helps(center, gap, offset):
     from gdref.moments import gram_of
 
     assert repr(helpful_offset(gram_of([center - gap, center + gap], [0, 0]), 0)) == repr(offset)
+
+
+def test_a_run_that_could_still_use_a_dependent_column_has_not_converged():
+    """[STOP-2] Both lines beat the closed form, which takes x for a constant."""
+    xs, ys = [2.0**52 + k for k in range(3)], [0, 1, 2]
+    assert status_at(xs, ys, [1], -(2**52)) == "converged"
+    assert status_at(xs, ys, [1.5], -1.5 * 2**52) == "max_steps"
