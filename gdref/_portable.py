@@ -51,8 +51,10 @@ else:
 
     def float_ratio(value: float) -> tuple[int, int]:
         fraction, place = frexp(value)
-        top = int(ldexp(fraction, BITS))
-        return (top, 1 << (BITS - place)) if place < BITS else (top << (place - BITS), 1)
+        # Boards with short floats may make up bits below the last one. `int` drops those.
+        last = place - BITS if place - BITS > LOWEST_PLACE else LOWEST_PLACE
+        top = int(ldexp(fraction, place - last))
+        return (top, 1 << -last) if last < 0 else (top << last, 1)
 
     def mul(a: int, b: int) -> int:
         return a * b

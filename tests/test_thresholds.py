@@ -18,7 +18,7 @@ HAIR = Fraction(1, 10**9)
 
 
 def status_at(xs, ys, w, b):
-    return gdref.descend(xs, ys, w=w, b=b, alpha=1e-9, steps=0).status
+    return gdref.descend(xs, ys, w=w, b=b, alpha=1e-40, steps=0).status
 
 
 def below(alpha):

@@ -9,6 +9,7 @@ BUILDS = {
     "micropython-single": (24, True),
     "micropython-flushing": (24, False),
     "micropython-short": (22, True),
+    "micropython-filling": (22, True),
 }
 DESKTOP = "micropython"  # the 64-bit Unix port
 NEVER_LOADED = {"_arrays", "_batches", "_numbers", "_packing", "_stored"}

@@ -21,7 +21,8 @@ import gdref
 
 def show(value):
     fraction, exponent = frexp(value)
-    return (int(ldexp(fraction, BITS)), exponent - BITS) if isfinite(value) else str(value)
+    last = max(exponent, -125) - BITS
+    return (int(ldexp(fraction, exponent - last)), last) if isfinite(value) else str(value)
 
 for case in CASES:
     *rows, (*w, b) = [[ldexp(*pair) for pair in row] for row in case]
