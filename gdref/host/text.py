@@ -6,14 +6,19 @@ import json
 import math
 import unicodedata
 
+UNSAFE_CATEGORIES = ("Cc", "Cs", "Cn", "Zl", "Zp")  # controls, surrogates, unassigned, line breaks
+# Unicode's Bidi_Control characters, which reorder the text and the numbers around them.
+BIDI_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+TOO_LONG_TO_READ = 10**12  # `fit` may stand for 1e22 steps
+
 
 def printable(text: str, keep_lines: bool = False) -> str:
-    """Text in which nothing can drive a terminal or break XML."""
+    """Text in which nothing can drive a terminal, reorder a line or break XML."""
 
     def shown(character: str) -> str:
         if character == "\n" and keep_lines:
             return character
-        unsafe = unicodedata.category(character) in ("Cc", "Cs", "Cn", "Zl", "Zp")
+        unsafe = unicodedata.category(character) in UNSAFE_CATEGORIES or character in BIDI_CONTROLS
         return ascii(character)[1:-1] if unsafe else character
 
     return "".join(map(shown, text))
@@ -33,4 +38,5 @@ def to_json(value: object) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    digits = f"{number:,}" if number < TOO_LONG_TO_READ else f"{number:.3g}"
+    return f"{digits} {noun}{'' if number == 1 else 's'}"
