@@ -81,7 +81,7 @@ SAME = {
     "no-header": table(header=None),
     "title": "Prices for 2020\n\n" + CLEAN,
     "padded-title": "Prices,,,\nRows,6,,\n,,,\n" + CLEAN,
-    "comments": '# a "note, with, commas\n' + CLEAN.replace("Cob", "# 1, 2, 3, 4\n#more\nCob"),
+    "comments": '# a "note, with, commas\n' + CLEAN.replace("Cob", "# Cow, 2, 3, 4\n#more\nCob"),
     "sep-line": "sep=;\n" + table(";"),
     "group-names": "what,measures,,\n" + CLEAN,
     "units-row": CLEAN.replace("Ash", ",(m2),(count),[k]\nAsh"),
@@ -156,13 +156,12 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
         ("?,?\n1,2\n5,7\n", "line 1, column", "--drop-missing"),
         ("x,y\n#N/A,1\n1,2\n5,7\n", "line 2, column 'x'", "--drop-missing"),
         ("x,y\n1,?\n2,?\n3,?\n4,?\n5,1\n6,2\n", "line 2, column 'y'", "--drop-missing"),
-        ("x,y\nm,kg\n1,2\n5,7\n", "lines 1 and 2", "--header 1 --drop-missing"),
         ("x,y\n1,5,2,5\n2,5,3,5\n", "most rows have 4 cells", None),
         ("x;y\n1,200;2\n3,400;5\n", "could be 1200 or 1.200", "--decimal comma"),
         ("x;y\n1.200;2\n3.400;5\n", "could be 1.200 or 1200", "--decimal point"),
         ("city,2019,2020\nA,1,2\nB,3,5\n", "column names or data", "--header 1"),
         (",0,1\n0,1.5,2\n1,3.5,5\n", "column names or data", "--header 1"),
-        (CLEAN + ",9399.375,23,1029\n", "line 8 is the sum", "--totals drop"),
+        (CLEAN + ",9399.375,23,1029\n", "line 8 holds the sum", "--totals drop"),
         (CLEAN.replace("Cob", "Total"), "line 4 is labelled", "--totals keep"),
         (CLEAN.replace("Cob", "Côb").encode("cp1252"), "--encoding", "--encoding cp1252"),
         (CLEAN.encode("utf-16"), "--encoding", "--encoding utf-16"),
@@ -174,21 +173,20 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
         ("x\ty\tz\n1\t\t2\n2\t4\t5\n3\t7\t1\n", "line 2, column 'y'", "--drop-missing"),
         ('x,y,n\n1,2,a\n2,4,b\n3,7,"c\n4,8,d\n', "line 4: a quoted cell", None),
         ("a\tb\n1\t2\tok\n2\t4\tok\n", "2 names, but most rows have 3", None),
-        ("floor area  price\n50 100\n60 130\n", "3 names, but most rows have 2", None),
         ("t,y\n0,\nERR,ERR\n3,20\n4,22\n", "line 2, column 'y'", "--drop-missing"),
-        ("n,a,b\nEd,5,\nAl,out,ill\nBo,6,4\nCy,7,7\n", "line 2, column 'b'", "--drop-missing"),
-        ("Al,,\nBo,2,4\nCy,3,7\n", "line 1, column", "--drop-missing"),
+        ("n,a,b\nEd,5,\nAl,ill,ill\nBo,6,4\nCy,7,7\n", "line 2, column 'b'", "--drop-missing"),
+        ("Al,,5\nBo,2,4\nCy,3,7\n", "line 1, column", "--drop-missing"),
         ("1,2,\n2,4,\n3,7,5\n4,8,\n5,1,1\n", "line 1, column 'column 3'", "--drop-missing"),
         ("n,x,y\n#1,1,2\n#2,2\n#3,3,7\n", "line 3 has 2 cells", "--drop-missing"),
         ("x,y,n\n1,2,a\n2,4,b\n3,6,North total\n4,9,c\n", "line 4 is labelled", "--totals drop"),
         ("city,2020,2010\nA,1,2\nB,3,5\n", "column names or data", "--header 1"),
-        ("t,y\n1 Jan 2020 10:00,2\n2 Jan 2020 10:00,4\n", "two numeric columns", None),
-        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nAll,6,15\n", "line 5 is the sum", "--totals drop"),
-        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nTotal,6,11\n", "line 5 is labelled", "--totals keep"),
+        ("t,y\n1 Jan 2020 10:00,2\n2 Jan 2020 10:00,4\n", "not in ISO form", None),
+        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nAll,6,15\n", "line 5 holds the sum", "--totals drop"),
+        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nTotal,7,11\n", "line 5 is labelled", "--totals keep"),
         (",".join("1" * 16_385), "limit of 16,384 cells", None),
         (LONG + "5,6,7\n", "line 1502, column 'z'", "--features x"),
         (LONG + "oops,,7\n", "line 1502, column 'x'", "--drop-missing"),
-        ("x,y\n1,2\n1e999999999,3\n", "line 3, column 'x' is past the size limit", None),
+        ("x,y\n1,2\n1e999999999,3\n", "line 3, column 'x': the number is past the size", None),
         ("x,y\n1,2\n" + "9" * 1_000_001, "line 3 is longer than the limit", None),
         (
             "t,y\n" + "".join(f"{1700000000123456789 + 7 * i},{i / 3}\n" for i in range(9)),
@@ -246,9 +244,24 @@ def test_dependent_columns_are_named(fit):
     assert fit(text, "--json")["dependent"] == ["f"] and "Dependent: f." in fit(text)
 
 
-def test_the_closed_form_answers_where_descent_would_take_too_long(fit):
-    text = "a,b,y\n" + "".join(f"{i},{i + i % 2 / 1e5},{i * i}\n" for i in range(9))
-    assert fit(text, "--json")["method"] == "least-squares" and "too long" in fit(text)
+def test_nearly_dependent_columns_are_descended_to_the_closed_form_s_bits(fit, tmp_path):
+    text = "a,b,y\n" + "".join(f"{i},{i + i % 2 / 1e9},{i * i}\n" for i in range(9))
+    report = fit(text, "--json")
+    assert (report["method"], report["w"]) == ("fit", report["closed_form"]["w"])
+    assert f"{report['steps']:.3g} steps" in fit(text)
+    assert "step (log scale)" in "".join(drawn(fit, tmp_path, text).itertext())
+
+
+def test_the_closed_form_answers_where_fit_refuses(fit, monkeypatch):
+    def refuse(_):
+        refusal = gdref.NotConverged("too much work")
+        refusal.condition_number = 1e40
+        raise refusal
+
+    monkeypatch.setattr("gdref.fitting.fit", refuse)  # a real refusal takes hundreds of features
+    report = fit(CLEAN, "--json")
+    assert (report["method"], report["b"]) == ("least-squares", float(THETA[-1]))
+    assert "too long: the scaled condition number is about 1e+40" in fit(CLEAN)
 
 
 LINE = "x,y\n1,5\n2,7\n3,9\n4,11\n5,13\n"

@@ -1,22 +1,28 @@
 """The arguments of `gdref fit`."""
 
+from __future__ import annotations
+
 import argparse
 import codecs
 
-from ..host.arguments import positive, whole
+from ..host.arguments import counting, positive, whole
 from ..mse import CONVENTIONS
 from ..update import UPDATES
+
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def add_fit(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a table, or - for standard input")
     add("--target", metavar="COL", help="a name, or a number from 1 (default: last numeric column)")
-    add("--features", metavar="A,B", help="default: the other numeric columns")
-    add("--drop-missing", action="store_true", help="drop and count rows with an unreadable cell")
+    add("--features", metavar="A,B", help="default: the other numeric columns, or else the dates")
+    add("--drop-missing", action="store_true", help="drop and list rows with an unreadable cell")
     add("--method", choices=("fit", "least-squares"), help="default: fit, which descends")
+    add("--no-intercept", action="store_true", help="fit through the origin, by the closed form")
+    add("--predict", metavar="FILE", help="predict each row of another table")
     add("--json", action="store_true", help="print one JSON object")
-    add("--plot", metavar="OUT.svg", help="draw the fit, the cost and the path")
+    add("--plot", metavar="OUT.svg", help="draw the fit, and the descent or the residuals")
 
     add = parser.add_argument_group("descent with your own settings").add_argument
     add("--alpha", type=positive, metavar="A", help="the learning rate")
@@ -34,10 +40,19 @@ def add_fit(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("when the file is ambiguous").add_argument
     add("--encoding", type=encoding, default="utf-8-sig", metavar="NAME", help="default: UTF-8")
-    add("--separator", metavar="CHAR", help="one character, or tab, or space")
+    add("--separator", type=separator, metavar="CHAR", help="one character, or tab, or space")
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
+    add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
     add("--header", type=whole, metavar="LINE", help="the line of column names, or 0 for none")
-    add("--totals", choices=("keep", "drop"), help="what to do with rows that look like totals")
+    add(
+        "--lines",
+        type=line_range,
+        default=(None, None),
+        metavar="FIRST:LAST",
+        help="the lines of the data; either may be left out",
+    )
+    add("--totals", choices=("keep", "drop"), help="for rows that look like totals or means")
+    add("--comments", choices=("keep", "drop"), help="for rows of data that start with #")
 
 
 def encoding(name: str) -> str:
@@ -46,3 +61,20 @@ def encoding(name: str) -> str:
     except LookupError as error:
         raise argparse.ArgumentTypeError(error) from None
     return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def separator(text: str) -> str:
+    character = SEPARATOR_NAMES.get(text, text)
+    if len(character) != 1 or character in '"\r\n':
+        raise argparse.ArgumentTypeError(f"must be one character, tab or space, not {text!r}")
+    return character
+
+
+def line_range(text: str) -> tuple[int | None, int | None]:
+    ends = [end.strip() for end in text.split(":")]
+    if len(ends) != 2 or not all(end.isdecimal() for end in ends if end):
+        raise argparse.ArgumentTypeError(f"must be like 2:50, 2: or :50, not {text!r}")
+    first, last = (counting(end) if end else None for end in ends)
+    if first and last and first > last:
+        raise argparse.ArgumentTypeError(f"must not end before it starts, as {text} does")
+    return first, last

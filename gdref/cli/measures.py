@@ -19,7 +19,3 @@ def distance(gram: Gram, a: list[float], b: list[float]) -> float:
     gap = from_floats(a) - from_floats(b)
     size = gram.centered(gram.y, gram.y) or Ratio(gram.m)  # for a constant y, the gap itself
     return (gram.squared_length(gap) / size).sqrt().round()
-
-
-def deviation(gram: Gram, j: int) -> float:
-    return (gram.centered(j, j) / Ratio(gram.m)).sqrt().round()

@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from .._gram import Gram
-from ..moments import Moments
 from ..mse import Convention
-from ..records import Solution, Update
+from ..records import Solution, Status, Update
+
+Path = list[tuple[int, list[float]]]  # step numbers, each with its point
 
 
-@dataclass
+@dataclass(frozen=True)
+class Run:
+    """A descent, by `fit` or with the user's settings."""
+
+    alpha: float
+    steps: int
+    status: Status
+    update: Update
+    scale: str | None
+    gram: Gram  # of the data in the path's units, so scaled with --scale
+    path: Path  # empty unless it is to be drawn
+    rate_limit: float | None = None  # where it explains why the run fell short
+
+
+@dataclass(frozen=True)
 class Outcome:
     method: str
     gram: Gram
     point: list[float]  # [w₁, …, wₙ, b], in the data's own units
-    cost: float
-    r_squared: float | None
     closed_form: Solution
+    run: Run | None = None
     convention: Convention = "half_mse"
-    update: Update = "simultaneous"
-    scale: str | None = None
-    alpha: float | None = None
-    steps: int | None = None
-    status: str | None = None
-    distance: float | None = None
+    has_intercept: bool = True
     too_slow: str | None = None  # why `fit` gave way to the closed form
-    descended: Moments | None = None  # what `descend` ran on, so scaled with --scale
-    path: list[tuple[int, list[float]]] = field(default_factory=list)  # in the units of that
 
-    def is_due(self, step: int) -> bool:
-        """Whether the path needs this step: each of the first 50, and then ever fewer."""
-        return not self.path or step >= self.path[-1][0] * 1.02
+    @property
+    def best_point(self) -> list[float]:
+        return self.closed_form.w + [self.closed_form.b]
+
+    @property
+    def has_diverged(self) -> bool:
+        return self.run is not None and self.run.status == "diverged"

@@ -7,6 +7,8 @@ import threading
 import time
 from collections.abc import Callable
 
+REPAINT_SECONDS = 0.4  # a quicker run shows nothing
+
 
 class Progress:
     """Repaints `describe()` from a thread, so that phases with no callback show life too."""
@@ -29,7 +31,7 @@ class Progress:
 
     def paint(self) -> None:
         start, width = time.monotonic(), 0
-        while not self.finished.wait(0.4):
+        while not self.finished.wait(REPAINT_SECONDS):
             text = f"{self.describe()} ({time.monotonic() - start:.0f} s)"
             print("\r" + text.ljust(width), end="", file=sys.stderr, flush=True)
             width = max(width, len(text))

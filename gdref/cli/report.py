@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from ..curvature import max_learning_rate
+from collections.abc import Sequence
+from itertools import groupby, islice
+
 from ..host.text import counted, printable, to_json
-from ..squared_error import cost_at
+from ..squared_error import cost_at, r_squared_at
 from .measures import distance
-from .outcome import Outcome
-from .table import Table
+from .outcome import Outcome, Run
+from .predictions import Queries
+from .redundancy import Redundancy, redundancies
+from .table.reader import Table
+from .table.source import SUMMARY, UNREADABLE, Skipped
 
 STATUSES = {
     "converged": "converged",
@@ -15,139 +20,218 @@ STATUSES = {
     "small_step": "not converged: the steps fell below --min-step short of the minimum",
     "diverged": "diverged",
 }
+USUAL_DIGITS, ALL_DIGITS = 6, 17  # the latter tell any two floats apart
+PRINTING_ERROR = 1e-3  # how far rounding may move the printed line, in y's standard deviations
+LINE_WIDTH = 100
+MOST_LISTED = 10  # names, or runs of lines, in one sentence
 
 
-def as_json(table: Table, outcome: Outcome) -> str:
+def as_json(table: Table, outcome: Outcome, queries: Queries | None) -> str:
     *features, target = (column.name for column in table.used)
-    best = outcome.closed_form
+    best, run, header = outcome.closed_form, outcome.run, table.source.header
+    cost, r_squared = scores(outcome, outcome.point)
+    answers = queries.answers(outcome.point) if queries else None
     return to_json(
         {
             "target": target,
             "features": features,
             "left_out": [column.name for column in table.unused],
             "rows": table.rows,
-            "dropped": table.dropped + table.totals_dropped,
+            "dropped": table.skipped.count(UNREADABLE) + table.skipped.count(SUMMARY),
+            "header": header.line if header else None,
+            "skipped": [
+                {"reason": why, "lines": lines} for why, lines in table.skipped.by_reason()
+            ],
+            "days_since": table.origins(),
             "w": outcome.point[:-1],
             "b": outcome.point[-1],
+            "intercept": outcome.has_intercept,
             "dependent": [features[j] for j in best.dependent],
-            "cost": outcome.cost,
-            "r_squared": outcome.r_squared,
+            "nearly_dependent": {
+                features[j]: [features[k] for k in sources]
+                for j, sources, is_exact in redundancies_in(outcome)
+                if not is_exact
+            },
+            "cost": cost,
+            "r_squared": r_squared,
             "method": outcome.method,
             "convention": outcome.convention,
-            "update": outcome.update,
-            "scale": outcome.scale,
-            "alpha": outcome.alpha,
-            "steps": outcome.steps,
-            "status": outcome.status,
-            "distance": outcome.distance,
-            "closed_form": {"w": best.w, "b": best.b, "cost": least_cost(outcome)},
+            "update": run.update if run else "simultaneous",
+            "scale": run.scale if run and outcome.method == "descend" else None,
+            "alpha": run.alpha if run else None,
+            "steps": run.steps if run else None,
+            "status": run.status if run else None,
+            "distance": distance(outcome.gram, outcome.point, outcome.best_point) if run else None,
+            "closed_form": {
+                "w": best.w,
+                "b": best.b,
+                "cost": scores(outcome, outcome.best_point)[0],
+            },
+            "predictions": list(answers.values()) if answers else None,
+            "prediction_lines": list(answers) if answers else None,
         }
     )
 
 
-def as_text(table: Table, outcome: Outcome) -> str:
+def as_text(table: Table, outcome: Outcome, queries: Queries | None) -> str:
     *features, target = (printable(column.name) for column in table.used)
     digits = enough_digits(outcome)
     sections = [
-        describe_table(table, target, [features[j] for j in outcome.closed_form.dependent]),
-        equation(target, features, outcome.point, digits),
+        describe_table(table, target) + describe_weights(features, outcome),
+        equation(target, features, outcome, digits),
         comparison(features, outcome, digits),
-        describe_run(outcome),
+        describe_run(outcome, outcome.run) if outcome.run else describe_closed_form(outcome),
     ]
+    if queries:
+        sections.append(describe_predictions(queries, target, outcome, digits))
     return "\n\n".join("\n".join(lines) for lines in sections)
 
 
-def describe_table(table: Table, target: str, dependent: list[str]) -> list[str]:
-    rows = counted(table.rows, "row")
-    if table.dropped:
-        rows += f" ({table.dropped:,} dropped for a missing or unreadable cell)"
-    if table.totals_dropped:
-        rows += f" ({counted(table.totals_dropped, 'row')} of totals dropped)"
-    if not table.layout.header_line:
-        rows += " with no header"
-    lines = [f"{rows}. Target: {target}."]
-    reasons = {"numeric": "not chosen"}
+def scores(outcome: Outcome, point: list[float]) -> tuple[float, float | None]:
+    """The cost, in the run's convention, and R²."""
+    cost = cost_at(outcome.gram, point, outcome.convention)
+    return cost, r_squared_at(outcome.gram, point, outcome.has_intercept)
+
+
+def describe_table(table: Table, target: str) -> list[str]:
+    headless = "" if table.source.header else " with no header"
+    lines = [f"{counted(table.rows, 'row')}{headless}. Target: {target}."]
+    lines += describe_skipped(table.skipped)
     if table.unused:
+        reasons = {"numeric": "not chosen"}
         names = (f"{c.name} ({reasons.get(c.role, c.role)})" for c in table.unused)
-        lines.append(f"Left out: {printable(', '.join(names))}.")
-    units = [f"{c.name} in {''.join(c.format.unit)}" for c in table.used if any(c.format.unit)]
+        lines.append(f"Left out: {', '.join(names)}.")
+    units = [f"{c.name} in {c.kind.unit}" for c in table.used if c.kind.unit]
+    units += [f"{name} in days since {origin}" for name, origin in table.origins().items()]
+    units += [f"{c.name} is 1 if true and 0 if false" for c in table.used if c.role == "true/false"]
     if units:
-        lines.append(f"Units: {printable(', '.join(units))}.")
-    if dependent:
-        lines.append(
-            f"Dependent: {', '.join(dependent)}. The intercept and earlier columns reproduce"
-            " these, so the closed form gives them weight 0."
-        )
+        lines.append(f"Units: {', '.join(units)}.")
+    return list(map(printable, lines))
+
+
+def describe_skipped(skipped: Skipped) -> list[str]:
+    sentences = []
+    for reason, lines in skipped.by_reason():
+        # Within a run of consecutive lines, a line's number less its place in the list is constant.
+        groups = groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0])
+        runs = [[line for _, line in group] for _, group in islice(groups, MOST_LISTED)]
+        text = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
+        if rest := len(lines) - sum(map(len, runs)):
+            text += f" and {rest:,} more"
+        sentences.append(f"Skipped {'line' if len(lines) == 1 else 'lines'} {text}: {reason}.")
+    return sentences
+
+
+def redundancies_in(outcome: Outcome) -> list[Redundancy]:
+    return redundancies(outcome.gram, outcome.closed_form.dependent, outcome.has_intercept)
+
+
+def describe_weights(features: list[str], outcome: Outcome) -> list[str]:
+    """Why a feature has weight 0, or a weight that means little."""
+    lines = []
+    best, gram = outcome.closed_form, outcome.gram
+    kept = [j for j in range(gram.n) if j not in best.dependent]
+    most_kept = gram.m - 1 if outcome.has_intercept else gram.m
+    for j, sources, is_exact in redundancies_in(outcome):
+        names = listed([features[k] for k in sources])
+        relation = f"a {'copy' if len(sources) == 1 else 'combination'} of {names}"
+        if not is_exact:
+            lines.append(
+                f"Nearly dependent: {features[j]} is nearly {relation}, up to scale."
+                " Their weights mean little apart, so leave one out."
+            )
+            continue
+        cause = f"It is {relation}, up to scale"
+        if not sources:
+            cause = "It is constant" if outcome.has_intercept else "It is all zeros"
+        elif len(sources) > 1 and len(kept) == most_kept and j > kept[-1]:
+            cause = f"{counted(gram.m, 'row')} can fix no more weights"
+        lines.append(f"Dependent: {features[j]}. {cause}, so the closed form gives it weight 0.")
+    if idle := [features[j] for j in kept if best.w[j] == 0]:
+        lines.append(f"No effect: {listed(idle)}. The best weight for this data is exactly 0.")
     return lines
+
+
+def listed(names: list[str]) -> str:
+    if len(names) > MOST_LISTED:
+        names = [*names[:MOST_LISTED], f"{len(names) - MOST_LISTED:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def enough_digits(outcome: Outcome) -> int:
     """Six, or as many as keep the printed line true: with timestamps the terms nearly cancel."""
-    for digits in range(6, 17):
+    for digits in range(USUAL_DIGITS, ALL_DIGITS):
         printed = [float(f"{value:.{digits}g}") for value in outcome.point]
-        if outcome.status == "diverged" or distance(outcome.gram, printed, outcome.point) < 1e-3:
+        if outcome.has_diverged or distance(outcome.gram, printed, outcome.point) < PRINTING_ERROR:
             return digits
-    return 17
+    return ALL_DIGITS
 
 
-def equation(target: str, features: list[str], point: list[float], digits: int) -> list[str]:
-    factors = [f" * {name}" for name in features] + [""]
-    first = f"{target} = {point[0]:.{digits}g}{factors[0]}"
+def equation(target: str, features: list[str], outcome: Outcome, digits: int) -> list[str]:
+    factors = [f" * {name}" for name in features] + ([""] if outcome.has_intercept else [])
+    first = f"{target} = {outcome.point[0]:.{digits}g}{factors[0]}"
     rest = [
         f"{'-' if value < 0 else '+'} {abs(value):.{digits}g}{name}"
-        for value, name in zip(point[1:], factors[1:])
+        for value, name in zip(outcome.point[1:], factors[1:])
     ]
     line = " ".join([first, *rest])
-    return [line] if len(line) <= 100 else [first] + [f"{'':{len(target)}} {term}" for term in rest]
-
-
-def least_cost(outcome: Outcome) -> float:
-    """The closed form's cost in the run's convention."""
-    best = outcome.closed_form
-    return cost_at(outcome.gram, best.w + [best.b], outcome.convention)
+    if len(line) <= LINE_WIDTH:
+        return [line]
+    return [first] + [f"{'':{len(target)}} {term}" for term in rest]
 
 
 def comparison(features: list[str], outcome: Outcome, digits: int) -> list[str]:
-    def cells(title: str, point: list[float], cost: float, r_squared: float | None) -> list[str]:
+    def cells(title: str, point: list[float]) -> list[str]:
+        cost, r_squared = scores(outcome, point)
         share = "undefined" if r_squared is None else f"{r_squared:.6g}"
         return [title, *(f"{value:.{digits}g}" for value in point), f"{cost:.6g}", share]
 
-    best = outcome.closed_form
-    columns = [cells("closed form", best.w + [best.b], least_cost(outcome), best.r_squared)]
-    if outcome.method != "least-squares":
-        title = "descent" if outcome.update == "simultaneous" else "sequential"
-        columns.insert(0, cells(title, outcome.point, outcome.cost, outcome.r_squared))
+    columns = [cells("closed form", outcome.best_point)]
+    if outcome.run:
+        title = "descent" if outcome.run.update == "simultaneous" else "sequential"
+        columns.insert(0, cells(title, outcome.point))
     labels = ["", *features, "intercept", f"cost ({outcome.convention})", "R²"]
+    return aligned(labels, columns)
+
+
+def aligned(labels: Sequence[str], columns: Sequence[Sequence[str]]) -> list[str]:
     left, width = max(map(len, labels)), max(len(cell) for cells in columns for cell in cells)
     return [
-        label.ljust(left) + "".join(cell.rjust(width + 3) for cell in row)
+        label.ljust(left) + "".join(f"   {cell:>{width}}" for cell in row)
         for label, *row in zip(labels, *columns)
     ]
 
 
-def describe_run(outcome: Outcome) -> list[str]:
-    if outcome.too_slow:
-        return [
-            f"Descent would take too long: {outcome.too_slow}.",
-            "The answer is the closed form's.",
-        ]
-    if outcome.steps is None or outcome.status is None:
-        return ["The answer is the closed form's."]
+def describe_closed_form(outcome: Outcome) -> list[str]:
+    if not outcome.has_intercept:
+        return ["The answer is the closed form's, through the origin. R² is measured from y = 0."]
+    cause = [f"Descent would take too long: {outcome.too_slow}."] if outcome.too_slow else []
+    return [*cause, "The answer is the closed form's."]
+
+
+def describe_run(outcome: Outcome, run: Run) -> list[str]:
     name = "Gradient descent"
-    if outcome.update == "sequential":
+    if run.update == "sequential":
         name = "Sequential updates (not gradient descent)"
-    scale = "z-score" if outcome.method == "fit" else outcome.scale
-    on = f" on {scale} features" if scale else ""
-    lines = [
-        f"{name}{on}: {counted(outcome.steps, 'step')} at alpha {outcome.alpha:.6g},"
-        f" {STATUSES[outcome.status]}."
-    ]
-    if outcome.distance:
-        gap = f"{outcome.distance:.2g}"
-        lines.append(f"Its predictions are {gap} of y's standard deviation from the closed form's.")
+    on = f" on {run.scale} features" if run.scale else ""
+    steps = counted(run.steps, "step")
+    lines = [f"{name}{on}: {steps} at alpha {run.alpha:.6g}, {STATUSES[run.status]}."]
+    if gap := distance(outcome.gram, outcome.point, outcome.best_point):
+        lines.append(
+            f"Its predictions are {gap:.2g} of y's standard deviation from the closed form's."
+        )
     else:
         lines.append("Its predictions equal the closed form's exactly.")
-    if outcome.status != "converged" and outcome.descended and outcome.update == "simultaneous":
-        limit = max_learning_rate(outcome.descended, convention=outcome.convention)
-        lines.append(f"On this data alpha must stay below {limit:.6g}.")
+    if run.rate_limit is not None:
+        lines.append(f"On this data alpha must stay below {run.rate_limit:.6g}.")
     return lines
+
+
+def describe_predictions(queries: Queries, target: str, outcome: Outcome, digits: int) -> list[str]:
+    answers = queries.answers(outcome.point)
+    rows = [[*map(printable, queries.shown), target]]
+    for line, answer in answers.items():
+        cells = queries.cells.get(line, [""] * len(queries.shown))
+        rows.append([*map(printable, cells), "none" if answer is None else f"{answer:.{digits}g}"])
+    table = aligned(["line", *map(str, answers)], list(zip(*rows)))
+    return ["Predictions:", *table, *describe_skipped(queries.table.skipped)]

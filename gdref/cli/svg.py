@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
@@ -11,6 +12,15 @@ from ..host.text import printable
 GREY, BLUE, ORANGE, GREEN = "#7a7f87", "#2f81d8", "#d9660f", "#22965a"
 WIDTH, HEIGHT = 280, 230  # of a panel's plotting area
 LEFT, TOP, RIGHT, BOTTOM = 72, 32, 22, 50
+CAPTION_LINE = 20  # its height
+MAX_LABEL = 44  # characters: about a panel's width
+MARGIN = 0.06  # of an axis's range, at each end
+NARROWEST, SMALLEST = 1e-13, 1e-300  # margins, relative and absolute, that floats can still divide
+LARGEST_PLACE = 1e307  # the distance between two such places is finite
+MOST_TICKS = 6
+FAR_FROM_ZERO = 10_000  # ticks: labels would be too long to tell apart
+FARTHEST_PIXEL = 1e6  # renderers lose precision beyond it
+THINNEST_ELLIPSE = 1e-8  # its axes' ratio, squared: a flat valley gives all but parallel lines
 Point = tuple[float, float]
 
 
@@ -32,10 +42,11 @@ class Axis:
     def __init__(
         self, label: str, values: Iterable[float], log: bool = False, whole: bool = False
     ) -> None:
-        self.label, self.log, self.whole = label + " (log scale)" * log, log, whole or log
-        places = [place for place in map(self.place, values) if abs(place) < 1e307] or [0.0]
-        low, high = min(places), max(places)
-        margin = max((high - low) * 0.06, abs(high) * 1e-13, 1e-300)
+        self.label = f"{label} (log scale)" if log else label
+        self.log, self.whole = log, whole or log
+        places = [place for place in map(self.place, values) if abs(place) < LARGEST_PLACE]
+        low, high = min(places, default=0.0), max(places, default=0.0)
+        margin = max((high - low) * MARGIN, abs(high) * NARROWEST, SMALLEST)
         if low == high:
             margin = abs(high) / 2 or 1.0
         self.low, self.high = low - margin, high + margin
@@ -49,18 +60,22 @@ class Axis:
 
     def ticks(self) -> tuple[list[tuple[float, str]], str]:
         """Round values with their labels, and the axis's label."""
-        rough = (self.high - self.low) / 6
+        rough = (self.high - self.low) / MOST_TICKS
         power = 10.0 ** math.floor(math.log10(rough))
-        step = next(power * k for k in (1, 2, 5, 10) if power * k >= rough * 0.999)
+        step = next(power * k for k in (1, 2, 5, 10) if power * k >= rough or k == 10)
         step = max(step, 1) if self.whole else step
         counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
         if self.log:
-            powers = [10.0 ** (k * step) for k in counts if abs(k * step) < 308]
+            powers = [
+                10.0 ** (k * step) for k in counts if abs(k * step) < sys.float_info.max_10_exp
+            ]
             return [(value, f"{value:g}") for value in powers], self.label
         # Far from zero, as with timestamps, labels count from the first tick.
-        base = counts[0] if counts and abs(counts[0]) > 10_000 else 0
+        base = counts[0] if counts and abs(counts[0]) > FAR_FROM_ZERO else 0
         ticks = [(k * step, f"{(k - base) * step:g}") for k in counts]
-        return ticks, self.label + (f" − {base * step:.15g}".replace("− -", "+ ") if base else "")
+        if not base:
+            return ticks, self.label
+        return ticks, f"{self.label} {'−' if base > 0 else '+'} {abs(base) * step:.15g}"
 
 
 class Panel:
@@ -93,7 +108,7 @@ class Panel:
     def pixels(self, points: Iterable[Point]) -> list[Point]:
         """Where the points fall, without those too far outside for a renderer."""
         places = ((self.x.share(x) * WIDTH, (1 - self.y.share(y)) * HEIGHT) for x, y in points)
-        return [(x, y) for x, y in places if abs(x) < 1e6 and abs(y) < 1e6]
+        return [(x, y) for x, y in places if abs(x) < FARTHEST_PIXEL and abs(y) < FARTHEST_PIXEL]
 
     def line(
         self, points: Iterable[Point], colour: str, width: float = 1.8, **style: object
@@ -114,15 +129,17 @@ class Panel:
         across, up = (self.x.high - self.x.low) / WIDTH, (self.y.low - self.y.high) / HEIGHT
         a, b, c = form[0] * across * across, form[1] * across * up, form[2] * up * up
         steep = (a + c) / 2 + math.hypot((a - c) / 2, b)
-        flat = max(a + c - steep, steep * 1e-8)  # a flat valley gives all but parallel lines
+        flat = max(a + c - steep, steep * THINNEST_ELLIPSE)
         angle = math.degrees(math.atan2(2 * b, a - c)) / 2
-        for x, y in self.pixels([center]) if 0 < flat < math.inf else ():
+        if not 0 < flat < math.inf:
+            return
+        for x, y in self.pixels([center]):
             turn = f"translate({x:.2f} {y:.2f}) rotate({angle:.4f})"
             group = element(
                 self.area, "g", transform=turn, fill="none", stroke=GREY, stroke_opacity=0.7
             )
             for level in levels:
-                if 0 < level / steep < 1e12:
+                if 0 < level / steep < FARTHEST_PIXEL**2:
                     element(
                         group, "ellipse", rx=math.sqrt(level / steep), ry=math.sqrt(level / flat)
                     )
@@ -141,9 +158,10 @@ class Panel:
 
 
 class Figure:
-    """Panels side by side."""
+    """Panels side by side, above lines that say what they show."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, *caption: str) -> None:
+        self.caption = caption
         self.root = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
         element(self.root, "title").text = printable(title)
         self.body = element(self.root, "g", fill=GREY, font_family="sans-serif", font_size=13)
@@ -154,6 +172,10 @@ class Figure:
 
     def save(self, path: str) -> None:
         width, height = len(self.body) * (LEFT + WIDTH + RIGHT), TOP + HEIGHT + BOTTOM
+        below = element(self.root, "g", fill=GREY, font_family="sans-serif", font_size=12)
+        for text in self.caption:
+            height += CAPTION_LINE
+            write(below, width / 2, height - 8, text, text_anchor="middle")
         self.root.attrib.update(
             width=str(width), height=str(height), viewBox=f"0 0 {width} {height}"
         )
@@ -161,4 +183,5 @@ class Figure:
 
 
 def shortened(text: str) -> str:
-    return text if len(text) <= 40 else text[:19] + "…" + text[-20:]
+    half = MAX_LABEL // 2
+    return text if len(text) <= MAX_LABEL else text[: half - 1] + "…" + text[-half:]

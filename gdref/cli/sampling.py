@@ -1,0 +1,36 @@
+"""Take rows from batches of columns: all of them, or a fair sample to draw."""
+
+from __future__ import annotations
+
+import heapq
+import random
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..exact import Ratio, Vector
+
+MAX_DOTS = 1000
+
+
+def exact_rows(columns: Sequence[Vector]) -> list[list[Fraction]]:
+    return [[Fraction(x.tops[i], x.bottom) for x in columns] for i in range(len(columns[0]))]
+
+
+class RowSample:
+    """Each row draws a lot, and the highest stay. A fixed stride would alias periodic data."""
+
+    def __init__(self) -> None:
+        self.lots = random.Random(0)  # seeded, so that a table always gives the same picture
+        self.kept: list[tuple[float, list[float]]] = []  # a heap, with the lowest lot first
+
+    def offer(self, columns: Sequence[Vector]) -> None:
+        for i in range(len(columns[0])):
+            lot, is_full = self.lots.random(), len(self.kept) == MAX_DOTS
+            if is_full and lot <= self.kept[0][0]:
+                continue
+            if is_full:
+                heapq.heappop(self.kept)
+            heapq.heappush(self.kept, (lot, [Ratio(x.tops[i], x.bottom).round() for x in columns]))
+
+    def rows(self) -> list[list[float]]:
+        return sorted(row for _, row in self.kept)

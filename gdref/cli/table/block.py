@@ -1,0 +1,105 @@
+"""Find the data's shape in a table's first lines, as one separator splits them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...errors import InvalidInput
+from .cells import TEXT, Kind, common_kind, kind_of
+from .options import Options
+from .rows import SURE_COMMENT, Line, Row, is_marked, is_rule, split
+
+MAX_COLUMNS = 16_384  # a spreadsheet's
+
+
+@dataclass(frozen=True)
+class Sample:
+    above: list[Line]  # what --header or --lines has ruled out as data
+    lines: list[Line]
+    least_values: int  # in a data row: two for a fit, and maybe one for a prediction
+
+
+class Block:
+    """The commonest shape among the rows that hold values: a width, and a kind for each column."""
+
+    def __init__(self, sample: Sample, separator: str, options: Options) -> None:
+        self.separator, self.options = separator, options
+        self.least_values = sample.least_values
+        self.texts = dict(sample.above + sample.lines)
+        self.fault: InvalidInput | None = None
+        self.above = self.rows_of(sample.above)
+        self.fault = None  # lines that are ruled out may be broken
+        self.every_row = self.rows_of(sample.lines)
+        self.rows = [row for row in self.every_row if not self.is_comment(row[1])]
+
+        self.counts = {line: self.count_values(cells) for line, cells in self.above + self.rows}
+        enough = min(
+            self.least_values, max((self.counts[line] for line, _ in self.rows), default=0)
+        )
+        filled = [row for row in self.rows if self.counts[row[0]] >= max(enough, 1)]
+        widths = Counter(len(cells) for _, cells in filled)
+        self.width = max(widths, key=widths.__getitem__, default=0)
+        self.typical = [row for row in filled if len(row[1]) == self.width]
+        self.columns = list(zip(*(cells for _, cells in self.typical)))
+        self.kinds = [common_kind(cells, options.date_format) for cells in self.columns]
+        self.places = [j for j, kind in enumerate(self.kinds) if kind.is_value]
+
+    def rows_of(self, lines: list[Line]) -> list[Row]:
+        """The rows as far as they can be read. Another separator may read them all."""
+        rows = []
+        try:
+            for line, cells in split(lines, self.separator):
+                if len(cells) > MAX_COLUMNS:
+                    raise InvalidInput(
+                        f"line {line} has more than the limit of {MAX_COLUMNS:,} cells"
+                    )
+                if not is_rule(cells):
+                    rows.append((line, [cell.strip() for cell in cells]))
+        except InvalidInput as fault:
+            self.fault = fault
+        return rows
+
+    def kind(self, cell: str) -> Kind:
+        return kind_of(cell, self.options.date_format)
+
+    def count_values(self, cells: list[str]) -> int:
+        return sum(self.kind(cell).is_value for cell in cells)
+
+    def is_comment(self, cells: list[str]) -> bool:
+        """As far as the layout goes. The reader looks again at one that could be a row."""
+        if not is_marked(cells):
+            return False
+        is_sure = SURE_COMMENT.match(cells[0]) and self.options.comments != "keep"
+        return bool(is_sure) or not self.count_values(cells)
+
+    def values_in(self, cells: list[str]) -> int:
+        """How many columns of values have one of their own kind here."""
+        return sum(self.kind(cells[j]) == self.kinds[j] for j in self.places if j < len(cells))
+
+    def words_in(self, cells: list[str]) -> list[str]:
+        """What else stands in those columns, apart from missing cells."""
+        found = (
+            (cells[j], self.kind(cells[j]), self.kinds[j]) for j in self.places if j < len(cells)
+        )
+        return [
+            cell for cell, kind, own in found if kind == TEXT or (kind.is_value and kind != own)
+        ]
+
+    def is_named_by(self, names: list[str]) -> bool:
+        """Whether each column of values has a name of its own. The first may be an index."""
+        own = [names[j] for j in self.places if j < len(names)]
+        return len(set(own)) == len(self.places) and all(own[1:]) and not self.values_in(names)
+
+    @cached_property
+    def first_line(self) -> int:
+        """That of the first complete row, or of a row with gaps just below the names."""
+        most = max(self.values_in(cells) for _, cells in self.typical)
+        is_below_names = False
+        for line, cells in self.rows:
+            values = self.values_in(cells) if len(cells) == self.width else 0
+            if values == most or (values and is_below_names and not self.words_in(cells)):
+                return line
+            is_below_names = self.is_named_by(cells)
+        raise AssertionError("a typical row has the most values")

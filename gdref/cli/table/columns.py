@@ -1,0 +1,199 @@
+"""Name a table's columns, and choose those that a fit uses."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...errors import InvalidInput
+from .cells import DAY, EMPTY, NUMBER, TIME, TRUTH, Kind, common_kind, kind_of
+from .dates import formats_for, nanoseconds
+from .formats import Dates, Format, Numbers, Times, Truths
+from .layout import Layout
+from .options import Options, Refusal
+from .rows import trimmed
+
+LISTED_COLUMNS = 50  # in a message
+INDEX_NAMES = ("", "Unnamed: 0")  # as R and pandas head a column of row numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    index: int
+    name: str
+    kind: Kind
+    sample: list[str]
+    is_index: bool
+    has_time_beside: bool = False  # the next column completes this one's dates
+
+    @property
+    def role(self) -> str:
+        return "unnamed index" if self.is_index else self.kind.name
+
+    def cells_in(self, rows: Sequence[list[str]]) -> list[str]:
+        j = self.index
+        if self.has_time_beside:
+            return [f"{cells[j].strip()} {cells[j + 1].strip()}" for cells in rows]
+        return [cells[j] for cells in rows]
+
+
+def describe_columns(layout: Layout, date_format: str | None) -> list[Column]:
+    block, header = layout
+    line, names = header or (0, [])
+    typical = [cells for number, cells in block.typical if number > line]
+    width = max(len(trimmed(cells)) for cells in [names, *typical])
+
+    def is_sentence(cells: list[str]) -> bool:
+        return len(block.words_in(cells)) >= max(block.values_in(cells), 2)
+
+    # Settings and notes must not decide how a column is read, but rows with gaps may.
+    lines = range(block.first_line, block.typical[-1][0] + 1)
+    body = [
+        cells
+        for n, cells in block.rows
+        if n in lines and len(cells) >= block.width and not is_sentence(cells)
+    ]
+    names = [" ".join(name.split()) for name in names] + [""] * width
+    uses = Counter(names)
+    columns: list[Column] = []
+    for j, name in enumerate(names[:width]):
+        sample = [cells[j] for cells in body if j < len(cells)]
+        kind = common_kind(sample, date_format)
+        is_first = all(column.kind == EMPTY for column in columns)
+        is_index = bool(header) and kind.is_number and name in INDEX_NAMES and is_first
+        if name and uses[name] > 1:
+            name += f" (column {j + 1})"
+        columns.append(Column(j, name or f"column {j + 1}", kind, sample, is_index))
+    return with_numbers_as_dates(columns, date_format) if date_format else columns
+
+
+def with_numbers_as_dates(columns: list[Column], date_format: str) -> list[Column]:
+    """If no other column has dates, the format is for the first that it reads, such as 20240131."""
+    if any(column.kind in (DAY, TIME) for column in columns):
+        return columns
+    for column in columns:
+        cells = [cell for cell in column.sample if kind_of(cell) == NUMBER]
+        if cells and all(nanoseconds(cell, date_format) is not None for cell in cells):
+            dated = replace(column, kind=DAY, is_index=False)
+            return [dated if other is column else other for other in columns]
+    return columns
+
+
+def choose_columns(columns: list[Column], options: Options) -> list[Column]:
+    """The features, and then the target."""
+    numeric = [column for column in columns if column.role == "numeric"]
+    x = [] if options.features is None else find_columns(columns, options.features)
+    others = [column for column in numeric if column not in x]
+    if options.target is None and not others:
+        raise too_few(columns)
+    y = others[-1] if options.target is None else find_column(columns, options.target)
+    x = x or [column for column in others if column is not y]
+    x = x or [column for column in columns if column.kind in (DAY, TIME) and column is not y]
+    if not x:
+        raise too_few(columns)
+    if len({*x, y}) <= len(x):
+        raise InvalidInput("a column is named twice in --target and --features")
+    x = with_times_joined(x)
+    if options.features is None and len(x) > 1 and not x[0].kind.is_number:
+        remedies = {f"--features {column.index + 1}": f"for {column.name!r}" for column in x}
+        raise Refusal("several columns hold dates or times", remedies)
+    return [*x, y]
+
+
+def with_times_joined(features: list[Column]) -> list[Column]:
+    """A date and the time in the next column are one moment."""
+    joined: list[Column] = []
+    for column in features:
+        last = joined[-1] if joined else column
+        if last.kind == DAY and column.kind == TIME and column.index == last.index + 1:
+            sample = [f"{day} {time}" for day, time in zip(last.sample, column.sample)]
+            joined[-1] = replace(last, sample=sample, has_time_beside=True)
+        else:
+            joined.append(column)
+    return joined
+
+
+def too_few(columns: list[Column]) -> Refusal:
+    found = ", ".join(f"{column.name!r} ({column.role})" for column in columns[:LISTED_COLUMNS])
+    has_target = any(column.role == "numeric" for column in columns)
+    spare = [column for column in columns if column.is_index or column.kind == TRUTH]
+    return Refusal(
+        f"a fit needs two numeric columns, a target and a feature; found {found}",
+        {f"--features {c.index + 1}": f"to use {c.name!r}" for c in spare if has_target},
+    )
+
+
+def named(columns: list[Column], name: str) -> list[Column]:
+    """The columns of that name, or else of that name but for letter case and spacing."""
+
+    def loose(text: str) -> str:
+        return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", text).casefold())
+
+    exact = [column for column in columns if column.name == name]
+    return exact or [column for column in columns if loose(column.name) == loose(name)]
+
+
+def find_column(columns: list[Column], wanted: str, by_number: bool = True) -> Column:
+    found = named(columns, wanted)
+    if len(found) != 1 and by_number:
+        found = [column for column in columns if str(column.index + 1) == wanted.strip()]
+    if len(found) != 1:
+        names = ", ".join(f"{c.index + 1} {c.name!r}" for c in columns[:LISTED_COLUMNS])
+        raise InvalidInput(f"no single column is called {wanted!r}. The columns are {names}")
+    return found[0]
+
+
+def find_columns(columns: list[Column], wanted: str) -> list[Column]:
+    """Commas separate the names, except where they are part of one."""
+    parts, found = wanted.split(","), []
+    most_parts = max(column.name.count(",") for column in columns) + 1
+    while parts:
+        longer = (n for n in range(most_parts, 1, -1) if named(columns, ",".join(parts[:n])))
+        count = next(longer, 1)
+        found.append(find_column(columns, ",".join(parts[:count])))
+        parts = parts[count:]
+    return found
+
+
+def formats_of(used: list[Column], separator: str, options: Options) -> list[Format]:
+    """Only the used columns decide how numbers are written."""
+    formats = [format_of(column, separator, options) for column in used]
+    share_marks(formats)
+    return formats
+
+
+def share_marks(formats: Sequence[Format]) -> None:
+    """A column that shows no decimal mark takes that of the others, if they agree."""
+    numbers = [form for form in formats if isinstance(form, Numbers)]
+    shown = {form.mark for form in numbers if form.mark}
+    if len(shown) == 1:
+        [mark] = shown
+        for form in numbers:
+            form.mark = mark
+
+
+def format_of(column: Column, separator: str, options: Options) -> Format:
+    if column.kind == TRUTH:
+        return Truths()
+    if column.kind not in (DAY, TIME):
+        kind = column.kind if column.kind.is_number else NUMBER
+        return Numbers(kind, column.sample, separator, options.decimal_mark)
+    dates = [cell for cell in column.sample if kind_of(cell) == column.kind]
+    if options.date_format:
+        return Dates(options.date_format)
+    if dates and all(nanoseconds(cell, None) is None for cell in dates):
+        raise Refusal(
+            f"column {column.name!r} has dates such as {dates[0]!r}, which are not in ISO form."
+            " They need a --date-format, as for strptime",
+            {
+                f"--date-format {shlex.quote(form)}": "if the month comes first"
+                if form.startswith(("%m", "%b", "%B"))
+                else "to read them"
+                for form in formats_for(dates)
+            },
+        )
+    return Times() if column.kind == TIME else Dates(None)

@@ -1,0 +1,222 @@
+"""Tell a table's header from the titles above it and the data below it."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from ...errors import InvalidInput
+from .block import Block
+from .cells import EMPTY, NUMBER, TEXT
+from .options import Refusal
+from .rows import COMMENT_MARK, Row, is_marked, is_setting, trimmed
+
+YEAR = re.compile(r"(19|20)\d\d")
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[-%$€£]|(°|deg ?)[CF]?|[kMmcµun]?(m[23²³]?|[gsVAWNJlLK]|Pa|Hz|Wh)(/\w{1,3})?"
+    r"|h|min|sec|lbs?|ft|ppm|bar|psi|rpm|USD|EUR|Avg|Smp"
+)
+FEWEST_ROWS_OF_A_TABLE = 3  # fewer rows under a heading above the table are taken for settings
+MOST_SETTINGS = 3  # rows of them that have the data's shape, as instruments write
+
+
+class Header(NamedTuple):
+    line: int
+    names: list[str]
+
+
+def find_header(block: Block) -> Header | None:
+    """The best row of names above the data, or else names in the last comment there."""
+    if block.options.header == 0 or not block.typical:
+        return None
+    if block.options.header:
+        row = next((row for row in block.above if row[0] == block.options.header), None)
+        return Header(row[0], names_in(row, block)) if row else None
+
+    top = block.first_line
+    above = [row for row in block.above + block.every_row if row[0] < top]
+    found: list[Header] = []
+    settings = 0
+    for row in reversed(above):
+        if block.is_comment(row[1]):
+            continue
+        # One pair of cells with a value may be a bad row, but more make a list of settings.
+        if is_setting(row[1]) or (settings > 1 and len(trimmed(row[1])) == 2):
+            settings += 1
+            if found:
+                break
+        elif is_label(names := names_in(row, block), block):
+            found.append(Header(row[0], names))
+        elif found and block.counts[row[0]]:
+            break
+    if found:
+        return best_header(found, block)
+    # numpy.savetxt and others write the names as a comment.
+    comments = [row for row in above if is_marked(row[1]) and block.texts[row[0]].strip("#/ \r\n")]
+    for row in comments[-1:]:
+        if is_label(names := names_in(row, block), block) and len(names) == block.width:
+            return Header(row[0], names)
+    return None
+
+
+def is_label(names: list[str], block: Block) -> bool:
+    words = len(block.words_in(names))
+    # A padded title or setting stops short of the last column.
+    is_enough = len(trimmed(names)) > block.places[-1] or 2 * words > len(block.places)
+    return words > block.values_in(names) and is_enough
+
+
+def best_header(found: list[Header], block: Block) -> Header:
+    """All give the same numbers, so this choice is no cause to refuse."""
+    options = block.options
+    wanted = {options.target, *(options.features or "").split(",")} - {""}
+    complete = {line: names for line, names in found if block.is_named_by(names)}
+
+    def merit(header: Header) -> tuple[int, ...]:
+        line, names = header
+        names = [name for name in names if name]
+        units = sum(1 for name in names if UNIT.fullmatch(name))
+        # A setting has two cells and a title has spaces. Other rows below names describe them.
+        is_below_names = block.separator != " " and len(set(complete.get(line - 1, ())) - {""}) > 2
+        is_first = not (is_below_names or (line - 1 in complete and 2 * units > len(names)))
+        named = block.width if line in complete else len(set(names))
+        return len(wanted & set(names)), line in complete, is_first, named, line
+
+    return max(found, key=merit)
+
+
+def names_in(row: Row, block: Block) -> list[str]:
+    """The row as one name for each column, or nothing if it cannot be that."""
+    line, cells = row
+    text = block.texts[line].strip()
+    if is_marked(cells):
+        text, first = (COMMENT_MARK.sub("", part, count=1).strip() for part in (text, cells[0]))
+        is_alone = not first and (block.separator == " " or len(cells) > block.width)
+        cells = cells[1:] if is_alone else [first, *cells[1:]]
+    needed = max((j + 1 for j, kind in enumerate(block.kinds) if kind != EMPTY), default=0)
+    if block.separator == " ":
+        unlabelled = cells[1:] if cells and cells[0].endswith(":") else cells
+        with_units = re.findall(r"[^\s,]+(?: [(\[]\S+)?", text)
+        for names in unlabelled, cells, with_units, re.split(r"\s{2,}|\t", text):
+            if needed <= len(names) <= block.width:
+                return names
+    elif len(cells) >= needed:
+        return cells
+    if len(cells) == needed - 1 and len(cells) >= block.least_values and has_row_names(line, block):
+        return ["", *cells]
+    return []
+
+
+def has_row_names(line: int, block: Block) -> bool:
+    """Whether the first column is one of those that R and pandas print with no heading."""
+    first = list(block.columns[0])
+    heading, row = (block.texts[number].rstrip() for number in (line, block.typical[0][0]))
+    is_quoted = heading.startswith('"') and row.startswith('"')
+    if not block.kinds[0].is_number:
+        return is_quoted or block.separator in " \t"
+    is_aligned = heading.startswith(" ") and len(heading) == len(row)
+    is_counted = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
+    is_tabbed = block.separator == "\t" and is_counted and block.kinds[-1].is_number
+    is_sure = is_quoted or is_aligned or is_tabbed or line == block.options.header
+    return is_sure and could_be_row_names(block)
+
+
+def could_be_row_names(block: Block) -> bool:
+    first = block.columns[0]
+    return all(map(str.isdecimal, first)) and len(set(first)) == len(first)
+
+
+def check_header(block: Block, header: Header | None) -> None:
+    """Refuse where another choice of header would give other numbers."""
+    given, top = block.options.header, block.first_line
+    if given and not header:
+        raise InvalidInput(f"--header: line {given} has no column names")
+    if header and not header.names:
+        refuse_too_few_names(next(row for row in block.above if row[0] == given), block)
+    check_one_table(block, header)
+    if given is not None or block.options.first_line:
+        return
+    if not (header and block.is_named_by(header.names)) and has_numbers_for_names(block):
+        raise Refusal(
+            f"line {top} could be column names or data",
+            {f"--header {top}": "for names", f"--lines {top}:": "for data"},
+        )
+    for line, cells in [row for row in block.rows if row[0] < top and not header][-1:]:
+        is_title = line < top - 1 and " " in block.texts[line].strip()
+        is_prose = is_title or cells[-1].endswith((":", ".")) or is_setting(cells)
+        if 1 < len(cells) < block.width and not block.counts[line] and not is_prose:
+            refuse_too_few_names((line, cells), block)
+
+
+def refuse_too_few_names(row: Row, block: Block) -> None:
+    line, cells = row
+    remedies = {"--header 0": "if that line is only a title"}
+    if len(cells) == block.width - 1 and could_be_row_names(block) and len(block.places) > 2:
+        remedies[f"--header {line}"] = "if each row starts with its own number"
+    raise Refusal(
+        f"line {line} has {len(cells)} names, but most rows have {block.width} cells."
+        " Quote any cell that holds the separator",
+        remedies,
+    )
+
+
+def has_numbers_for_names(block: Block) -> bool:
+    """Whether the first row, unlike the rest, holds years, or counts 0, 1, 2 as pandas does."""
+    rows = [[cell for cell in cells if block.kind(cell) == NUMBER] for _, cells in block.typical]
+    first, rest = rows[0], [row for row in rows[1:] if row]
+    if len(set(first)) < 2 or not rest:
+        return False
+    if all(map(YEAR.fullmatch, first)):
+        return not all(map(YEAR.fullmatch, rest[0]))
+    if first != [str(j) for j in range(len(first))]:
+        return False
+    # Data often starts at 0 too, but then rises, and has other whole numbers.
+    starts = [float(row[0]) if row[0].replace(".", "", 1).isdecimal() else -1 for row in rest]
+    has_fractions = any(not any(map(str.isdecimal, cells)) for cells in zip(*rest))
+    return not block.typical[0][1][0] or has_fractions or starts != sorted(starts)
+
+
+def check_one_table(block: Block, header: Header | None) -> None:
+    """Refuse if other names head other rows: there are two tables, or settings above one."""
+    top = block.first_line
+    own_line, own_names = header or (0, [])
+    for i, (line, cells) in enumerate(block.rows):
+        if trimmed(cells) == trimmed(own_names):
+            continue
+        size = rows_headed_by(i, block)
+        if line < own_line and size >= FEWEST_ROWS_OF_A_TABLE:
+            raise two_tables(own_line, may_end=True, may_be_bad=False)
+        if line > top and size:
+            is_inside = len(cells) == block.width and block.rows[i - 1][0] == line - 1
+            may_be_bad = is_inside and (bool(header) or block.options.header == 0)
+            # Settings are few, and must not be offered as the data.
+            above = sum(number < line for number, _ in block.typical)
+            may_end = above >= size or above > MOST_SETTINGS
+            if not (may_be_bad and block.options.drop_missing):
+                raise two_tables(line, may_end, may_be_bad)
+
+
+def two_tables(line: int, may_end: bool, may_be_bad: bool) -> Refusal:
+    remedies = {f"--header {line}": "if the table starts there"}
+    if may_end:
+        remedies[f"--lines :{line}"] = "if it ends there"
+    if may_end and may_be_bad:
+        remedies["--drop-missing"] = "if that is only a bad row"
+    return Refusal(f"line {line} seems to head a table, but there is data above it", remedies)
+
+
+def rows_headed_by(i: int, block: Block) -> int:
+    """If row i holds distinct names, how many rows of values as wide come straight after it."""
+    line, cells = block.rows[i]
+    names = trimmed(cells)
+    if block.counts[line] or len(set(names)) < len(names):
+        return 0
+    if len(names) < 2 or any(block.kind(name) != TEXT for name in names[1:]):
+        return 0
+
+    def belongs(row: Row) -> bool:
+        is_as_wide = len(trimmed(row[1])) <= len(names) <= len(row[1])
+        return is_as_wide and block.counts[row[0]] >= block.least_values
+
+    return len(list(takewhile(belongs, block.rows[i + 1 :])))

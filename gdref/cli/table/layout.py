@@ -1,0 +1,105 @@
+"""Choose the separator that explains a table's first lines, header included."""
+
+from __future__ import annotations
+
+import shlex
+from typing import NamedTuple
+
+from ...errors import InvalidInput
+from .block import Block, Sample
+from .cells import DAY, TEXT, kinds_of_words, readings
+from .header import Header, check_header, find_header
+from .options import Options, Refusal
+
+# The first three are never part of a number, so they come first in a tie.
+SEPARATORS = {"\t": "tab", ";": ";", "|": "|", ",": ",", " ": "space"}
+NEARLY_ALL = 2 / 3  # of the rows that the best separator finds: the rest may be titles or bad rows
+CELLS_COMPARED = 20  # of a column, to see whether it was split too little
+
+
+class Layout(NamedTuple):
+    block: Block
+    header: Header | None
+
+
+def find_layout(sample: Sample, options: Options) -> Layout:
+    separators = [options.separator] if options.separator else SEPARATORS
+    blocks = likely([Block(sample, separator, options) for separator in separators], sample)
+    layouts = [Layout(block, find_header(block)) for block in blocks]
+    best, *others = sorted(layouts, key=flaws)
+    if best.block.fault:
+        raise best.block.fault
+    for other in others:
+        if is_rival(other, best) and differ(best.block, other.block):
+            remedies = dict(map(separator_remedy, (best.block, other.block)))
+            raise Refusal(f"line {best.block.first_line} can be split in two ways", remedies)
+    check_header(*best)
+    return best
+
+
+def likely(blocks: list[Block], sample: Sample) -> list[Block]:
+    """Those that find enough columns of values, in nearly as many rows as any."""
+    most_values = max(len(block.places) for block in blocks)
+    faults = [block.fault for block in blocks if block.fault]
+    if faults and most_values < sample.least_values:
+        raise faults[0]
+    if not most_values:
+        raise no_numbers(sample)
+    blocks = [b for b in blocks if len(b.places) >= min(most_values, sample.least_values)]
+    most_rows = max(len(block.typical) for block in blocks)
+    return [b for b in blocks if b.fault or len(b.typical) >= NEARLY_ALL * most_rows]
+
+
+def separator_remedy(block: Block) -> tuple[str, str]:
+    cells = block.typical[0][1][:CELLS_COMPARED]
+    return f"--separator {shlex.quote(SEPARATORS[block.separator])}", f"for {cells}"
+
+
+def no_numbers(sample: Sample) -> InvalidInput:
+    if not any(text.strip() for _, text in sample.above + sample.lines):
+        return InvalidInput("the file is empty")
+    if not sample.lines:
+        return InvalidInput(f"the data would start past the last line, {sample.above[-1][0]}")
+    return InvalidInput(
+        f"no rows of numbers in lines {sample.lines[0][0]} to {sample.lines[-1][0]}"
+    )
+
+
+def flaws(layout: Layout) -> int:
+    """What a separator leaves unexplained: the header, and numbers that are still joined."""
+    block, header = layout
+    return [not (header and header.names), has_joined_numbers(block)].count(True)
+
+
+def has_joined_numbers(block: Block) -> bool:
+    texts = [cells for cells, kind in zip(block.columns, block.kinds) if kind == TEXT]
+    return any(all(map(is_joined_numbers, cells[:CELLS_COMPARED])) for cells in texts)
+
+
+def is_joined_numbers(cell: str) -> bool:
+    kinds = kinds_of_words(cell)
+    values = sum(kind.is_value for kind in kinds)
+    return values > 1 or (values == 1 and any(mark in cell for mark in "\t;|"))
+
+
+def is_rival(other: Layout, best: Layout) -> bool:
+    """Whether the other separator explains the table as well as the best."""
+    block = best.block
+    if block.separator == " ":  # any title may happen to have a word for each column
+        return not has_joined_numbers(other.block)
+    if other.block.separator != " ":
+        return flaws(other) == flaws(best)
+    # Names, dates and thousands have spaces too, so spaces rival only a doubtful comma.
+    is_spaced_list = ", " in block.texts[block.first_line] and TEXT not in block.kinds
+    is_doubtful = block.separator == "," and DAY not in block.kinds and not is_spaced_list
+    return is_doubtful and 0 < flaws(best) == flaws(other)
+
+
+def differ(one: Block, other: Block) -> bool:
+    mine, its = numbers_by_line(one), numbers_by_line(other)
+    return any(mine[line] != its[line] for line in mine.keys() & its.keys())
+
+
+def numbers_by_line(block: Block) -> dict[int, list[dict[str, str]]]:
+    places = [j for j in block.places if block.kinds[j].is_number]
+    return {line: [readings(cells[j])[0] for j in places] for line, cells in block.typical}

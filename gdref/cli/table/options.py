@@ -1,0 +1,43 @@
+"""What the user may say about a file, and how the reader asks for it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...errors import InvalidInput
+
+Choice = Literal["keep", "drop"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `gdref fit` that concern the table. None leaves a matter to the reader."""
+
+    target: str | None = None
+    features: str | None = None  # with commas between them, though a name may hold one too
+    drop_missing: bool = False
+    separator: str | None = None
+    decimal_mark: str | None = None
+    date_format: str | None = None
+    header: int | None = None  # 0 if there is none
+    first_line: int | None = None
+    last_line: int | None = None
+    totals: Choice | None = None
+    comments: Choice | None = None
+
+
+class Refusal(InvalidInput):
+    """A problem with the file. Each remedy is some options that read it, and when to give them."""
+
+    def __init__(self, problem: str, remedies: dict[str, str]) -> None:
+        self.problem, self.remedies = problem, remedies
+        advice = [f"\n  give {options}  {when}" for options, when in remedies.items()]
+        super().__init__(problem + "".join(advice))
+
+    @staticmethod
+    def of(error: InvalidInput, place: str) -> Refusal:
+        """The same error, with the place where it arose."""
+        if isinstance(error, Refusal):
+            return Refusal(f"{place}: {error.problem}", error.remedies)
+        return Refusal(f"{place}: {error}", {})

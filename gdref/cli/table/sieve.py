@@ -1,0 +1,187 @@
+"""Decide for each row below the header: it is data, is skipped for a reason, or is refused."""
+
+from __future__ import annotations
+
+import re
+from array import array
+
+from ...errors import InvalidInput
+from .cells import EMPTY, TEXT, kind_of, kinds_of_words
+from .columns import Column
+from .formats import Format, Numbers, Unreadable
+from .options import Refusal
+from .rows import COMMENT_MARK, SURE_COMMENT, Row, is_marked, is_rule, is_setting, trimmed
+from .source import ABOVE, BELOW, COMMENT, HEADER_AGAIN, RULE, SUMMARY, UNREADABLE, Source
+from .summaries import STATISTIC, TOTAL
+
+SHOWN_CHARACTERS = 40  # of a bad cell
+NUMBERED = re.compile(r"\s*#\s*\d")  # as in #2, which is more often a name than a comment
+DROP_MISSING = {"--drop-missing": "to drop such rows"}
+
+
+class Sieve:
+    def __init__(self, source: Source, used: list[Column], formats: list[Format]) -> None:
+        self.source, self.options, self.skipped = source, source.options, source.skipped
+        self.columns, self.used, self.formats = source.columns, used, formats
+        taken = {c.index for c in used} | {c.index + 1 for c in used if c.has_time_beside}
+        self.unused = [column for column in self.columns if column.index not in taken]
+        self.valued = [c for c in self.columns if c.kind.is_value or c.index in taken]
+        self.names = trimmed(source.header.names) if source.header else None
+        # These would have been features, had their first cells been filled.
+        is_default = self.options.features is None
+        self.awaited = [column for column in self.unused if is_default and column.kind == EMPTY]
+        first = self.columns[0].sample
+        self.are_names_marked = 2 * sum(is_marked([cell]) for cell in first) > len(first)
+
+        self.last_data_line = 0
+        self.notes = array("q")  # lines since then, which are notes unless more data follows
+        self.first_note_problem = ""
+
+    def data_in(self, rows: list[Row]) -> list[Row]:
+        if self.notes or not self.are_plain([cells for _, cells in rows]):
+            return [row for row in rows if self.is_data(row)]
+        self.last_data_line = rows[-1][0]
+        return rows
+
+    def finish(self) -> None:
+        self.skipped.add(BELOW, self.notes)
+
+    def are_plain(self, rows: list[list[str]]) -> bool:
+        """A quick test, by whole columns, that `is_data` would pass every row."""
+        cells = list(zip(*rows))
+        width = len(self.columns)
+        if len(set(map(len, rows))) > 1 or len(cells) < width:
+            return False
+        should_be_blank = cells[width:] + [cells[column.index] for column in self.awaited]
+        if any(re.search(r"\d", "".join(column)) for column in should_be_blank):
+            return False
+        if self.columns[0] in self.unused and any(map(COMMENT_MARK.match, cells[0])):
+            return False
+        return all(
+            isinstance(form, Numbers) and form.are_plain(cells[column.index])
+            for column, form in zip(self.used, self.formats)
+        )
+
+    def is_data(self, row: Row) -> bool:
+        line, cells = row
+        if is_marked(cells) and self.is_comment(row):
+            self.skipped.add(COMMENT, [line])
+            return False
+        is_early = line < self.source.first_line and not self.names
+        if is_early and (is_setting(cells) or (len(cells) == 1 and cells[0].isdecimal())):
+            self.skipped.add(ABOVE, [line])
+            return False
+        problem = self.problem_with(row)
+        if problem:
+            self.set_aside(row, problem)
+            return False
+        if self.notes:
+            self.drop_notes()
+        for column in self.awaited:
+            if any(kind_of(cell).is_number for cell in cells[column.index :][:1]):
+                raise Refusal(
+                    f"line {line}, column {column.name!r} has a number, but its first cells are"
+                    " missing",
+                    {self.choice_of_columns(): "to leave it out"},
+                )
+        self.last_data_line = line
+        return True
+
+    def choice_of_columns(self) -> str:
+        *features, target = (str(column.index + 1) for column in self.used)
+        return f"--features {','.join(features)} --target {target}"
+
+    def is_comment(self, row: Row) -> bool:
+        line, cells = row
+        is_spaced = SURE_COMMENT.match(cells[0])
+        is_text = self.columns[0].kind == TEXT
+        is_numbered = is_text and NUMBERED.match(cells[0])
+        if is_text and not is_spaced and (is_numbered or self.are_names_marked):
+            return False
+        if (is_spaced and not is_numbered) or self.problem_with(row):
+            return True
+        options = self.options
+        if not options.comments and not (options.first_line and options.last_line):
+            raise Refusal(
+                f"line {line} starts like a comment, but could be data",
+                {"--comments drop": "to skip such lines", "--comments keep": "to fit them"},
+            )
+        return options.comments == "drop"
+
+    def problem_with(self, row: Row) -> str | None:
+        line, cells = row
+        if len(cells) != len(self.columns) and not self.differs_only_in_text(cells):
+            return f"line {line} has {len(cells)} cells, not {len(self.columns)}"
+        for column, form in zip(self.used, self.formats):
+            cell = column.cells_in([cells])[0].strip()
+            try:
+                form.read(cell)
+            except Unreadable as fault:
+                what = f"{cell[:SHOWN_CHARACTERS]!r} {fault}" if cell else "the cell is empty"
+                return f"line {line}, column {column.name!r}: {what}"
+            except InvalidInput as error:
+                raise Refusal.of(error, f"line {line}, column {column.name!r}") from None
+        return None
+
+    def differs_only_in_text(self, cells: list[str]) -> bool:
+        """Whether a row of another width shows that none of its values has moved."""
+        if len(trimmed(cells)) <= len(self.columns) <= len(cells):
+            return True
+        end = self.valued[-1].index + 1
+        if len(cells) < end or any(kind_of(cell) != TEXT for cell in trimmed(cells)[end : end + 1]):
+            return False
+        date_format = self.options.date_format
+        return all(kind_of(cells[c.index], date_format).is_value for c in self.valued)
+
+    def set_aside(self, row: Row, problem: str) -> None:
+        """Account for a row that cannot be fitted."""
+        line, cells = row
+        if is_rule(cells):
+            self.skipped.add(RULE, [line])
+        elif trimmed(cells) == self.names:
+            self.skipped.add(HEADER_AGAIN, [line])
+        elif self.options.totals != "keep" and any(map(TOTAL.search, cells)):
+            self.skipped.add(SUMMARY, [line])
+        elif self.is_note(cells) and not self.last_data_line:
+            self.skipped.add(ABOVE, [line])
+        elif self.is_note(cells):
+            self.first_note_problem = self.first_note_problem if self.notes else problem
+            self.notes.append(line)
+        elif self.options.drop_missing:
+            self.skipped.add(UNREADABLE, [line])
+        else:
+            raise Refusal(problem, DROP_MISSING)
+
+    def is_note(self, cells: list[str]) -> bool:
+        """Whether the row is prose, and not a damaged row of data."""
+        if STATISTIC.fullmatch(cells[0]):
+            return True
+        date_format = self.options.date_format
+        used = [(cells[c.index].strip(), c.kind) for c in self.used if c.index < len(cells)]
+        values = sum(kind_of(cell, date_format) == kind != TEXT for cell, kind in used)
+        words = sum(kind_of(cell, date_format) not in (kind, EMPTY) for cell, kind in used)
+        is_sentence = self.source.separator == " " and words >= max(values, 2)
+        is_as_wide = len(trimmed(cells)) <= len(self.columns) <= len(cells)
+        if values and not is_sentence and (is_as_wide or not words):
+            return False
+        if not words and any(cell and kind_of(cell) == EMPTY for cell, _ in used):
+            return False
+        return not holds_a_row(cells)
+
+    def drop_notes(self) -> None:
+        """Data has followed them, so they were bad rows."""
+        if not self.options.drop_missing:
+            ending = {f"--lines :{self.notes[0]}": "if the table ends there"}
+            raise Refusal(self.first_note_problem, DROP_MISSING | ending)
+        self.skipped.add(UNREADABLE, self.notes)
+        del self.notes[:]
+
+
+def holds_a_row(cells: list[str]) -> bool:
+    """Whether the text is mainly numbers, as a row is that has another separator or a stray one."""
+    kinds = kinds_of_words(" ".join(cells))
+    for split in kinds, list(map(kind_of, cells)):
+        if any(left.is_number and right.is_number for left, right in zip(split, split[1:])):
+            return True
+    values = sum(kind.is_value for kind in kinds)
+    return values > kinds.count(TEXT) and any(kind.is_number for kind in kinds)

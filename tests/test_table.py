@@ -1,0 +1,276 @@
+"""The reader gives the right numbers or a refusal whose advice works, and loses no line."""
+
+import json
+import os
+
+import pytest
+
+import gdref
+from gdref.cli.table.summaries import TOTAL
+
+from .fit_support import fit_file, fit_text, skipped, unaccounted
+from .spellings import written
+from .support import ROOT
+
+AWKWARD = json.loads((ROOT / "tests" / "awkward" / "expected.json").read_text())
+TABLES = max(1000, 10 * int(os.environ.get("GDREF_EXAMPLES", 0)))  # fewer give no steady rate
+LINE = "1,3\n2,5\n4,9\n"
+NAMED = "n,x,y\na,1.5,5\nb,2,7.25\nc,3,9\nd,7,11\n"
+LONG = "".join(f"{i}\t{i % 7}\n" for i in range(1, 1500))
+
+
+@pytest.fixture
+def fit(tmp_path):
+    return lambda text, *options: fit_text(tmp_path, text, "--json", *options)
+
+
+def answer(report):
+    return report["rows"], report["w"], report["b"]
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_files(name):
+    path, case = ROOT / "tests" / "awkward" / name, AWKWARD[name]
+    result = fit_file(path, "--json", *case["arguments"])
+    if result.status == 0:
+        assert answer(result.report) == answer(case)
+        assert unaccounted(path.read_text(encoding="utf-8"), result.report) == 0
+        return
+    assert result.status == 2 and case["may_refuse"] and "line " in result.err
+    advised = [fit_file(path, "--json", *case["arguments"], *more) for more in result.remedies]
+    answers = [answer(each.report) for each in advised]
+    assert answers or "quote left open" in result.err
+    if answers and "w" in case:
+        assert answer(case) in answers
+    if "settings" in name:
+        assert answers == [answer(case)]
+
+
+def test_a_table_written_in_any_ordinary_way_is_read_right_or_refused(fit):
+    plain = refused = 0
+    for seed in range(TABLES):
+        (*xs, ys), has_summary, text = written(seed)
+        result = fit(text, "--method", "least-squares")
+        if result.status == 0:
+            line = gdref.least_squares(list(zip(*xs)), ys)
+            assert answer(result.report) == (len(ys), line.w, line.b), text
+            assert unaccounted(text, result.report) == text.count("two\nlines"), text
+        if not has_summary:  # which it is right to ask about
+            plain += 1
+            refused += result.status != 0
+    assert refused < 0.02 * plain
+
+
+def test_nist_s_files_need_no_option_but_the_target(data):
+    for name, case in json.loads((data / "nist" / "strd.json").read_text()).items():
+        report = fit_file(data / "nist" / f"{name}.dat", "--json", "--target", "y").report
+        assert (report["header"], report["rows"]) == (60, len(case["y"]))
+
+
+def test_every_line_is_accounted_for(tmp_path, fit):
+    text = (
+        "Title\n\nn,x,y\n,m,kg\na,1,3\n# pause\nb,2,5\n,,\nn,x,y\nc,?,1\nd,4,9\nTotal,7,17\nBy me\n"
+    )
+    report = fit(text, "--drop-missing").report
+    assert (report["header"], report["rows"], report["dropped"]) == (3, 3, 2)
+    assert skipped(report) == {
+        "above the data": [1, 4],
+        "comment": [6],
+        "rule or empty row": [8],
+        "header repeated": [9],
+        "missing or unreadable cell": [10],
+        "summary of other rows": [12],
+        "below the data": [13],
+    }
+    assert "Skipped lines 1, 4: above the data." in fit_text(tmp_path, text, "--drop-missing").out
+
+
+def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fit):
+    text = "x,y\n" + "".join(f"{i},{i % 3}\n{i},\n{i},\n" for i in range(12))
+    assert "27-28, 30-31 and 4 more:" in fit_text(tmp_path, text, "--drop-missing").out
+    assert len(skipped(fit(text, "--drop-missing").report)["missing or unreadable cell"]) == 24
+
+
+@pytest.mark.parametrize(
+    "text, names",
+    [
+        ("x,y\nm,kg\n" + LINE, "x y"),
+        ("Operator,AB\nRate,100\nx,y\n" + LINE, "x y"),
+        ("Operator,AB\nSite,north\nx,y\n" + LINE, "x y"),
+        ("n,x,y\ntext,feet,stone\na,1,3\nb,2,5\nc,4,9\n", "x y"),
+        ("floor area  price\n1 3\n2 5\n4 9\n", "floor area price"),
+        ("x (m) y (kg)\n1 3\n2 5\n4 9\n", "x (m) y (kg)"),
+        ("   x  y\n2  1  3\n5  2  5\n9  4  9\n", "x y"),
+        ("x\ty\n1\t1\t3\n2\t2\t5\n3\t4\t9\n", "x y"),
+        ("|    | x | y |\n|--:|--:|--:|\n| 0 | 1 | 3 |\n| 1 | 2 | 5 |\n| 2 | 4 | 9 |\n", "x y"),
+        (" x | y\n---+---\n 1 | 3\n 2 | 5\n 4 | 9\n(3 rows)\n", "x y"),
+        ("#,x,y\n1,1,3\n2,2,5\n3,4,9\n", "x y"),
+        ("Gain:;2.5\n1,0;3\n2,0;5\n4,0;9\n", "column 1 column 2"),
+        ("3\n" + LINE, "column 1 column 2"),
+        ("tag,x,y\n#a,1,3\n#b,2,5\n#c,4,9\n", "x y"),
+        ("x,y\n1,3\n#3,70\n# 3,70\n2,5\n4,9\n", "x y"),
+        ('x,y,note\n1,3,"saw 2, 3\nand left"\n2,5\n4,9,ok\n', "x y"),
+        ("x,y\n1,3\n2,5,odd,but fine\n4,9\n", "x y"),
+    ],
+)
+def test_files_with_one_reading(fit, text, names):
+    report = fit(text).report
+    assert answer(report) == (3, [2], 1)
+    assert " ".join([*report["features"], report["target"]]) == names
+
+
+def test_named_columns_choose_among_rows_of_names(fit):
+    assert fit("a,b\nc,d\n" + LINE, "--target", "b").report["header"] == 1
+
+
+REFUSED = {
+    "two tables": ("x,y\n" + LINE + "\na,b\n1,1\n2,2\n", "line 6 seems to head", [2, 3]),
+    "a wider second table": ("x,y\n" + LINE + "n,a,b\n" + "k,1,1\nk,2,3\n" * 2, "line 5", [4, 3]),
+    "a row of words": ("x,y\n" + LINE + "out,ill\n5,11\n", "line 5 seems", [1, 3, 4]),
+    "words between rows": ("x,y\n" + LINE + "Afternoon\n5,11\n", "line 5 has 1", [4, 3]),
+    "another separator below": ("x,y\n" + LINE + "5;11\n", "line 5 has 1", [3]),
+    "a stray separator at the end": ("n x y\na 1 3\nb 2 5\nSan Luis Rey 4 9\n", "line 4", [2]),
+    "another unit at the end": ("x,y\n" + LINE + "5 kg,11 kg\n", "another unit", [3]),
+    "a cut-off last row": (NAMED + "e,8", "line 6 has 2 cells", [4]),
+    "two separators": ("1,5 325,5\n2,5 425,1\n4,5 525,7\n", "two ways", [3, 3]),
+    "row numbers or a title": ("x y\n1 1 3\n2 2 5\n3 4 8\n", "2 names", [3, 3]),
+    "a row commented out": (NAMED.replace("b,", "#b,"), "line 3 starts like", [3, 4]),
+    "a total on top": (NAMED.replace("a,", "World,13.5,32.25\na,"), "rows below", [4, 5]),
+    "a subtotal": (NAMED.replace("d,", "Subtotal,6.5,21.25\nd,"), "line 5 is labelled", [4, 5]),
+    "bare means": ("x,y\n" + LINE + "5,8\n9,7\n4.2,6.4\n", "holds the mean", [5, 6]),
+    "a late thousands point": ("x\ty\n" + LONG + "850\t1.200\n", "could be", [1500, 1500]),
+    "a late decimal comma": (
+        "x\ty\n1.125\t1\n1000\t1\n" + LONG + "2,5\t1\n",
+        "above were",
+        [1501, 1502],
+    ),
+    "a late number": ("x\ty\tz\n" + LONG.replace("\n", "\t\n") + "5\t6\t7\n", "'z'", [1500]),
+    "only an index": (",y\n0,1.5\n1,3\n2,7\n", "two numeric columns", [3]),
+    "two dates": ("a,b,y\n2024-01-01,2024-01-03,1\n2024-01-02,2024-01-09,2\n", "several", [2, 2]),
+    "day or month first": ("d,y\n01/02/2024,1\n03/02/2024,2\n", "--date-format", [2, 2]),
+    "midnight": ("t,y\n23:59:00,1\n00:01:00,2\n", "midnight", [2]),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_each_option_that_a_refusal_offers_reads_the_file(fit, name):
+    text, words, rows = REFUSED[name]
+    result = fit(text)
+    assert result.status == 2 and words in result.err
+    assert [fit(text, *options).report["rows"] for options in result.remedies] == rows
+
+
+@pytest.mark.parametrize("name", ["two tables", "a late decimal comma", "a late number"])
+def test_dropping_rows_hides_no_contradiction(fit, name):
+    assert fit(REFUSED[name][0], "--drop-missing").status == 2
+
+
+@pytest.mark.parametrize(
+    "cells, statistic",
+    [
+        ("13.5,32.25", "sum"),
+        ("13.5,8.1", "sum"),
+        ("3.38,8.06", "mean"),
+        ("1.5,5", "minimum"),
+        ("7,11", "maximum"),
+        ("4,4", "count"),
+        ("2.496,2.553", "deviation"),
+        ("2.161,2.211", "deviation"),
+        ("3.39,8.06", None),
+        ("7,10.9", None),
+        ("13.6,32.4", None),
+    ],
+)
+def test_a_last_row_that_sums_up_the_rest_in_any_language(fit, cells, statistic):
+    result = fit(f"{NAMED}Ωμέγα,{cells}\n")
+    if statistic:
+        assert f"line 6 holds the {statistic}" in result.err
+    else:
+        assert result.report["rows"] == 5
+
+
+def test_summaries_whose_labels_and_numbers_agree_are_dropped(fit):
+    report = fit(NAMED + "Total,13.5,32.25\nmean,3.375,8.0625\nMax,7,11\nSource: me\n").report
+    assert skipped(report) == {"summary of other rows": [6, 7, 8], "below the data": [9]}
+
+
+def test_a_summary_is_found_after_many_batches(fit):
+    text = "".join(f"r{i},{i},{i % 7}\n" for i in range(2048))
+    assert "line 2049 holds the mean" in fit(text + "Keskiarvo,1023.5,3.00\n").err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        NAMED.replace("b,", "e,") + "e,7,11\n",
+        "n,x,y\nR1,1,2\nR2,2,4\nR3,3,6\nR4,6,12\n",
+        "n,x,y\nAl,5,5\nBo,1,2\nCy,5,5\nDi,3,1\nEd,5,5\n",
+        "n,x,y\nAl,1,2\nBo,2,4\nCy,3,6\n",
+        "x,y\n1,3\n2,5\n4,9\n5,11\n8,17\n4,9\n",
+        NAMED + "Max,2,6\n",
+    ],
+)
+def test_ordinary_last_rows_are_data(fit, text):
+    assert fit(text).report["rows"] == text.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    "cells, refused",
+    [
+        ("1.125 2.250 3.500", False),
+        ("1.125 2 3.375", False),
+        ("1.125 11 3.375", False),
+        ("1.125 12 3.375", True),
+        ("1.250 2 3.375", True),
+        ("1.250 1000 3.375", False),
+        ("1.250 850 3.37", False),
+    ],
+)
+def test_when_a_point_may_group_thousands(fit, cells, refused):
+    text = "".join(f"{cell}\t{y}\n" for y, cell in enumerate(cells.split(), 5))
+    assert ("could be" in fit(text).err) == refused
+
+
+def test_a_decimal_mark_may_first_show_late(fit):
+    late = fit("x\ty\n" + LONG + "2,5\t1\n").report
+    assert answer(late) == answer(fit("x\ty\n" + LONG + "2.5\t1\n").report)
+
+
+@pytest.mark.parametrize(
+    "lines, rows, outside",
+    [("3:", 3, [2]), (":4", 3, [5]), ("1:4", 3, [5]), ("3:4", 2, [2, 5]), (":", 4, None)],
+)
+def test_lines_limits_the_data_and_keeps_the_header(fit, lines, rows, outside):
+    report = fit("x,y\n" + LINE + "5,11\n", "--lines", lines).report
+    assert (report["target"], report["rows"]) == ("y", rows)
+    assert skipped(report).get("outside --lines") == outside
+
+
+def test_lines_settles_doubts_and_passes_over_broken_lines(fit):
+    assert fit(NAMED + "e,7,11\n", "--lines", ":6").report["rows"] == 5
+    assert fit(NAMED + "e,7,11\n", "--lines", ":7").status == 2
+    assert fit(NAMED.replace("b,", "# 2,"), "--lines", "2:5").report["rows"] == 4
+    assert fit('x,y\n"0,0\n' + LINE + '"5,1\n6,1\n', "--lines", "3:5").report["target"] == "y"
+    report = fit("x\ty\n" + LONG * 2, "--lines", "2990:").report
+    assert (report["header"], report["rows"]) == (1, 10)
+    assert "past the last line" in fit(LINE, "--lines", "9:").err
+
+
+def test_a_header_far_down_is_found_by_its_line(fit):
+    text = "prose\n" * 2500 + "x,y\n" + LINE
+    assert "no rows of numbers in lines 1 to 1000" in fit(text).err
+    assert fit(text, "--header", 2501).report["target"] == "y"
+
+
+@pytest.mark.parametrize("lines", ["5", "a:b", "0:3", "4:2", "1:2:3"])
+def test_a_bad_range_of_lines(fit, lines):
+    with pytest.raises(SystemExit, match="2"):
+        fit(LINE, "--lines", lines)
+
+
+def test_long_runs_of_one_character_take_linear_time(fit):
+    """Were a pattern quadratic, these would take hours."""
+    assert not TOTAL.search(("-" * 200 + "\n") * 10_000)
+    for run in "-", "1", " ", "1 ", "#", "(", "1,", "x":
+        note = (run * 100_000)[:100_000] + "?x"
+        assert fit(f'x;y;n\n1;3;"{note}"\n2;5;a\n4;9;b\n').report["w"] == [2]
