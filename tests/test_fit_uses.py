@@ -67,6 +67,7 @@ def test_days_count_from_the_first_row_that_is_fitted(fit):
 def test_a_wrong_date_format_drops_no_rows(fit):
     text = "d,y\n01/02/2024,1\n02/02/2024,2\n13/02/2024,3\n"
     assert fit(text).remedies == [["--date-format", "%d/%m/%Y"]]
+    assert "no column has dates" in fit(LINE, "--date-format", "%d/%m/%Y").err
     assert "line 4" in fit(text, "--date-format", "%m/%d/%Y", "--drop-missing").err
 
 

@@ -106,6 +106,7 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         (" x | y\n---+---\n 1 | 3\n 2 | 5\n 4 | 9\n(3 rows)\n", "x y"),
         ("#,x,y\n1,1,3\n2,2,5\n3,4,9\n", "x y"),
         ("Gain:;2.5\n1,0;3\n2,0;5\n4,0;9\n", "column 1 column 2"),
+        ("x,y\n" + LINE + "\nslope,2\nintercept,1\n", "x y"),
         ("3\n" + LINE, "column 1 column 2"),
         ("tag,x,y\n#a,1,3\n#b,2,5\n#c,4,9\n", "x y"),
         ("x,y\n1,3\n#3,70\n# 3,70\n2,5\n4,9\n", "x y"),
@@ -117,6 +118,10 @@ def test_files_with_one_reading(fit, text, names):
     report = fit(text).report
     assert answer(report) == (3, [2], 1)
     assert " ".join([*report["features"], report["target"]]) == names
+
+
+def test_a_quote_left_open_swallows_no_short_row(fit):
+    assert "line 3: a quoted cell" in fit('x,y,n\n1,3,a\n2,5,"b\n4,9\n').err
 
 
 def test_named_columns_choose_among_rows_of_names(fit):
@@ -148,6 +153,14 @@ REFUSED = {
     "only an index": (",y\n0,1.5\n1,3\n2,7\n", "two numeric columns", [3]),
     "two dates": ("a,b,y\n2024-01-01,2024-01-03,1\n2024-01-02,2024-01-09,2\n", "several", [2, 2]),
     "day or month first": ("d,y\n01/02/2024,1\n03/02/2024,2\n", "--date-format", [2, 2]),
+    "minutes and seconds": ("t,y\n01:05,1\n59:10,2\n", "'59:10'", [2]),
+    "a time with a reading": ("10:00 -> 1,7,3\n10:01 -> 2,1,5\n", "in one cell", [2]),
+    "a name among numbers": ("wl,400,500\n1,2,3\n2,1,5\n", "'wl'", [2, 2]),
+    "a bare total": ("x,y\n" + LINE + "8,17\n15,34\n", "holds the sum", [4, 5]),
+    "a label at the end": ("x,y\n" + LINE + "7,17,Yhteensä\n", "holds the sum", [3, 4]),
+    "subtotals in Dutch": (NAMED.replace("d,", "Som,6.5,21.25\nd,") + "e,1,1\n", "line 5", [6]),
+    "a late table": ("x\ty\n" + LONG + "\na\tb\n1\t9\n", "line 1502 seems", [1, 1499]),
+    "late numbers": ("x\ty\tz\n" + LONG.replace("\n", "\ttbd\n") + "5\t6\t7\n", "'z'", [1500]),
     "midnight": ("t,y\n23:59:00,1\n00:01:00,2\n", "midnight", [2]),
 }
 
@@ -160,7 +173,9 @@ def test_each_option_that_a_refusal_offers_reads_the_file(fit, name):
     assert [fit(text, *options).report["rows"] for options in result.remedies] == rows
 
 
-@pytest.mark.parametrize("name", ["two tables", "a late decimal comma", "a late number"])
+@pytest.mark.parametrize(
+    "name", ["two tables", "a late table", "a late decimal comma", "a late number"]
+)
 def test_dropping_rows_hides_no_contradiction(fit, name):
     assert fit(REFUSED[name][0], "--drop-missing").status == 2
 
@@ -208,6 +223,9 @@ def test_a_summary_is_found_after_many_batches(fit):
         "n,x,y\nAl,1,2\nBo,2,4\nCy,3,6\n",
         "x,y\n1,3\n2,5\n4,9\n5,11\n8,17\n4,9\n",
         NAMED + "Max,2,6\n",
+        "n,x,y\nAl,0,0\nBo,10,20\nCy,20,40\nDi,30,60\nEd,40,80\nFlo,50,100\n",
+        "n,x,y\nAl,1,3\nBo,2,5\nCy,4,9\nDi,7,15\n",
+        "x,y\n1,2\n2,4\n3,6\n6,12\n",
     ],
 )
 def test_ordinary_last_rows_are_data(fit, text):

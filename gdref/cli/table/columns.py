@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from ...errors import InvalidInput
 from .cells import DAY, EMPTY, NUMBER, TIME, TRUTH, Kind, common_kind, kind_of
-from .dates import formats_for, nanoseconds
+from .dates import formats_for, nanoseconds, spelled_out
 from .formats import Dates, Format, Numbers, Times, Truths
 from .layout import Layout
 from .options import Options, Refusal
@@ -33,6 +33,13 @@ class Column:
     @property
     def role(self) -> str:
         return "unnamed index" if self.is_index else self.kind.name
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether its first cells hold no number, and one would have made it numeric."""
+        if self.kind.is_value or any(kind_of(cell).is_value for cell in self.sample):
+            return False
+        return common_kind([*self.sample, "0"], None) == NUMBER
 
     def cells_in(self, rows: Sequence[list[str]]) -> list[str]:
         j = self.index
@@ -80,7 +87,7 @@ def with_numbers_as_dates(columns: list[Column], date_format: str) -> list[Colum
         if cells and all(nanoseconds(cell, date_format) is not None for cell in cells):
             dated = replace(column, kind=DAY, is_index=False)
             return [dated if other is column else other for other in columns]
-    return columns
+    raise InvalidInput(f"no column has dates in the format {date_format!r}")
 
 
 def choose_columns(columns: list[Column], options: Options) -> list[Column]:
@@ -182,17 +189,17 @@ def format_of(column: Column, separator: str, options: Options) -> Format:
     if column.kind not in (DAY, TIME):
         kind = column.kind if column.kind.is_number else NUMBER
         return Numbers(kind, column.sample, separator, options.decimal_mark)
-    dates = [cell for cell in column.sample if kind_of(cell) == column.kind]
     if options.date_format:
         return Dates(options.date_format)
-    if dates and all(nanoseconds(cell, None) is None for cell in dates):
+    dates = [cell for cell in column.sample if kind_of(cell).is_value]
+    others = [cell for cell in dates if nanoseconds(cell, None) is None]
+    # One impossible date is a bad cell, but 59:10 shows that 01:05 is minutes and seconds.
+    if others and (column.kind == TIME or others == dates):
         raise Refusal(
-            f"column {column.name!r} has dates such as {dates[0]!r}, which are not in ISO form."
-            " They need a --date-format, as for strptime",
+            f"column {column.name!r} has dates or times such as {others[0]!r}, which are not in ISO"
+            " form. They need a --date-format, as for strptime",
             {
-                f"--date-format {shlex.quote(form)}": "if the month comes first"
-                if form.startswith(("%m", "%b", "%B"))
-                else "to read them"
+                f"--date-format {shlex.quote(form)}": f"if that is {spelled_out(others[0], form)}"
                 for form in formats_for(dates)
             },
         )

@@ -22,15 +22,17 @@ DATE = re.compile(
 )
 # `datetime.fromisoformat` takes other forms on each version of Python, and drops nanoseconds.
 ISO = re.compile(
-    r"(?:(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?(?:[T ]|$))?"
+    r"(?:(?P<year>\d{4})-(?P<month>\d\d?)(?:-(?P<day>\d\d?))?(?:[T ]|$))?"
     r"(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.(?P<fraction>\d{1,9}))?)?"
     r" ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d)(?::?(?P<minutes>\d\d))?)?)?"
 )
+# Formats for strptime, less the % before each letter.
 USUAL_DAYS = [
     *(mark.join(order) for order in ("dmY", "mdY", "Ymd", "dmy", "mdy") for mark in "/.-"),
     *("d b Y", "d B Y", "d-b-Y", "d-b-y", "dbY", "b d, Y", "B d, Y", "b d Y", "b Y", "B Y", "b-y"),
+    "",
 ]
-USUAL_TIMES = ["", " H:M", " H:M:S", " H:M:S.f", " I:M p", " I:M:S p"]
+USUAL_TIMES = ["", "H:M", "H:M:S", "H:M:S.f", "I:M p", "I:M:S p"]
 
 
 @lru_cache(maxsize=REMEMBERED_DATES)
@@ -66,5 +68,12 @@ def in_nanoseconds(span: timedelta) -> int:
 
 def formats_for(cells: Sequence[str]) -> list[str]:
     """The usual `strptime` formats that read all of these cells."""
-    usual = (re.sub(r"(?=\w)", "%", day + time) for day, time in product(USUAL_DAYS, USUAL_TIMES))
+    orders = [f"{day} {time}".strip() for day, time in product(USUAL_DAYS, USUAL_TIMES)]
+    orders += ["M:S", "M:S.f"]
+    usual = (re.sub(r"(?=\w)", "%", order) for order in orders if order)
     return [form for form in usual if all(nanoseconds(cell, form) is not None for cell in cells)]
+
+
+def spelled_out(cell: str, date_format: str) -> str:
+    moment = datetime.strptime(cell, date_format)
+    return f"{moment:%d %B %Y}" if "%y" in date_format.lower() else f"{moment:%H:%M:%S}"

@@ -33,6 +33,11 @@ def find_layout(sample: Sample, options: Options) -> Layout:
         if is_rival(other, best) and differ(best.block, other.block):
             remedies = dict(map(separator_remedy, (best.block, other.block)))
             raise Refusal(f"line {best.block.first_line} can be split in two ways", remedies)
+    if not options.separator and not best.header and has_joined_numbers(best.block):
+        raise Refusal(
+            f"line {best.block.first_line} has numbers that its separator leaves in one cell",
+            dict([separator_remedy(best.block)]),
+        )
     check_header(*best)
     return best
 

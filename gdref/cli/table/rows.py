@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TextIO
 
 from ...errors import InvalidInput
@@ -36,8 +37,8 @@ def split(lines: Iterable[Line], separator: str) -> Iterator[Row]:
             if not numbers:
                 if text.isspace():
                     continue
-                if text.startswith("# "):
-                    text = text if text.count('"') % 2 == 0 else text.replace('"', "")
+                if text.startswith("# ") and text.count('"') % 2:
+                    text = text.replace('"', "")  # a comment may hold a stray quote
             numbers.append(number)
             yield SPACING.sub(" ", text).strip() + "\n" if separator == " " else text
 
@@ -52,13 +53,14 @@ def split(lines: Iterable[Line], separator: str) -> Iterator[Row]:
 
 
 def has_swallowed_a_row(cells: list[str], separator: str) -> bool:
-    """Whether a cell of several lines holds a value, and a whole row's separators."""
+    """Whether a cell of several lines holds a value and a row's separators, or a row of values."""
     for cell in cells:
-        lines = re.split(r"[\r\n]", cell)
-        if len(lines) > 1 and cell.count(separator) >= max(len(cells) - 1, 1):
-            parts = (part for line in lines for part in line.split(separator))
-            if any(kind_of(part).is_value for part in parts):
-                return True
+        first, *later = (line.split(separator) for line in re.split(r"[\r\n]", cell))
+        is_as_wide = later and cell.count(separator) >= max(len(cells) - 1, 1)
+        if is_as_wide and any(kind_of(part).is_value for part in chain(first, *later)):
+            return True
+        if any(len(parts) > 1 and all(kind_of(part).is_value for part in parts) for parts in later):
+            return True
     return False
 
 

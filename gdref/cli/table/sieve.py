@@ -9,6 +9,7 @@ from ...errors import InvalidInput
 from .cells import EMPTY, TEXT, kind_of, kinds_of_words
 from .columns import Column
 from .formats import Format, Numbers, Unreadable
+from .header import two_tables
 from .options import Refusal
 from .rows import COMMENT_MARK, SURE_COMMENT, Row, is_marked, is_rule, is_setting, trimmed
 from .source import ABOVE, BELOW, COMMENT, HEADER_AGAIN, RULE, SUMMARY, UNREADABLE, Source
@@ -27,20 +28,22 @@ class Sieve:
         self.unused = [column for column in self.columns if column.index not in taken]
         self.valued = [c for c in self.columns if c.kind.is_value or c.index in taken]
         self.names = trimmed(source.header.names) if source.header else None
-        # These would have been features, had their first cells been filled.
+        # These would have been features, had a number come sooner.
         is_default = self.options.features is None
-        self.awaited = [column for column in self.unused if is_default and column.kind == EMPTY]
+        self.awaited = [column for column in self.unused if is_default and column.is_undecided]
         first = self.columns[0].sample
         self.are_names_marked = 2 * sum(is_marked([cell]) for cell in first) > len(first)
 
         self.last_data_line = 0
         self.notes = array("q")  # lines since then, which are notes unless more data follows
         self.first_note_problem = ""
+        self.previous_line = 0
+        self.heading_line = 0  # among those, of names that stand apart as a new table's do
 
     def data_in(self, rows: list[Row]) -> list[Row]:
         if self.notes or not self.are_plain([cells for _, cells in rows]):
             return [row for row in rows if self.is_data(row)]
-        self.last_data_line = rows[-1][0]
+        self.last_data_line = self.previous_line = rows[-1][0]
         return rows
 
     def finish(self) -> None:
@@ -64,6 +67,7 @@ class Sieve:
 
     def is_data(self, row: Row) -> bool:
         line, cells = row
+        follows_gap, self.previous_line = line > self.previous_line + 1, line
         if is_marked(cells) and self.is_comment(row):
             self.skipped.add(COMMENT, [line])
             return False
@@ -73,15 +77,14 @@ class Sieve:
             return False
         problem = self.problem_with(row)
         if problem:
-            self.set_aside(row, problem)
+            self.set_aside(row, problem, follows_gap)
             return False
         if self.notes:
             self.drop_notes()
         for column in self.awaited:
             if any(kind_of(cell).is_number for cell in cells[column.index :][:1]):
                 raise Refusal(
-                    f"line {line}, column {column.name!r} has a number, but its first cells are"
-                    " missing",
+                    f"line {line}, column {column.name!r} has a number, but none above",
                     {self.choice_of_columns(): "to leave it out"},
                 )
         self.last_data_line = line
@@ -133,7 +136,7 @@ class Sieve:
         date_format = self.options.date_format
         return all(kind_of(cells[c.index], date_format).is_value for c in self.valued)
 
-    def set_aside(self, row: Row, problem: str) -> None:
+    def set_aside(self, row: Row, problem: str, follows_gap: bool) -> None:
         """Account for a row that cannot be fitted."""
         line, cells = row
         if is_rule(cells):
@@ -142,17 +145,18 @@ class Sieve:
             self.skipped.add(HEADER_AGAIN, [line])
         elif self.options.totals != "keep" and any(map(TOTAL.search, cells)):
             self.skipped.add(SUMMARY, [line])
-        elif self.is_note(cells) and not self.last_data_line:
-            self.skipped.add(ABOVE, [line])
-        elif self.is_note(cells):
-            self.first_note_problem = self.first_note_problem if self.notes else problem
-            self.notes.append(line)
+        elif self.is_note(cells, is_apart=follows_gap or bool(self.notes)):
+            self.add_note(row, problem, follows_gap)
         elif self.options.drop_missing:
             self.skipped.add(UNREADABLE, [line])
-        else:
+        elif self.names or self.last_data_line or TEXT not in map(kind_of, cells):
             raise Refusal(problem, DROP_MISSING)
+        else:
+            is_as_wide = len(cells) == len(self.columns)
+            as_names = {f"--header {line}": "if these are the names"} if is_as_wide else {}
+            raise Refusal(problem, DROP_MISSING | as_names)
 
-    def is_note(self, cells: list[str]) -> bool:
+    def is_note(self, cells: list[str], is_apart: bool) -> bool:
         """Whether the row is prose, and not a damaged row of data."""
         if STATISTIC.fullmatch(cells[0]):
             return True
@@ -160,16 +164,30 @@ class Sieve:
         used = [(cells[c.index].strip(), c.kind) for c in self.used if c.index < len(cells)]
         values = sum(kind_of(cell, date_format) == kind != TEXT for cell, kind in used)
         words = sum(kind_of(cell, date_format) not in (kind, EMPTY) for cell, kind in used)
+        if not words:
+            return not any(cell for cell, _ in used)
         is_sentence = self.source.separator == " " and words >= max(values, 2)
         is_as_wide = len(trimmed(cells)) <= len(self.columns) <= len(cells)
-        if values and not is_sentence and (is_as_wide or not words):
-            return False
-        if not words and any(cell and kind_of(cell) == EMPTY for cell, _ in used):
+        is_below = is_apart and self.last_data_line
+        if values and is_as_wide and not (is_sentence or is_below):
             return False
         return not holds_a_row(cells)
 
+    def add_note(self, row: Row, problem: str, follows_gap: bool) -> None:
+        line, cells = row
+        if not self.last_data_line:
+            self.skipped.add(ABOVE, [line])
+            return
+        is_heading = len({cell for cell in cells if kind_of(cell) == TEXT}) == len(self.columns) > 1
+        if is_heading and (follows_gap or self.notes):
+            self.heading_line = line
+        self.first_note_problem = self.first_note_problem if self.notes else problem
+        self.notes.append(line)
+
     def drop_notes(self) -> None:
-        """Data has followed them, so they were bad rows."""
+        """Data has followed them, so they were bad rows, unless they start another table."""
+        if self.heading_line:
+            raise two_tables(self.heading_line, may_end=True, may_be_bad=False)
         if not self.options.drop_missing:
             ending = {f"--lines :{self.notes[0]}": "if the table ends there"}
             raise Refusal(self.first_note_problem, DROP_MISSING | ending)
