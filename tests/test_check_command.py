@@ -1,17 +1,12 @@
-"""`gdref check` and `gdref vectors` as their users run them."""
+"""`gdref check` as its users run it."""
 
-import hashlib
 import json
 import os
 import shlex
 import sys
-import time
 
 import pytest
 
-from gdref.conformance.adapter_host import answer, flattened
-
-from .subjects.routine import Routine
 from .subjects.variants import ONE_FEATURE_MSE
 from .support import ADAPTERS, gdref_command, run
 
@@ -23,11 +18,7 @@ def check(tmp_path, source, *options, program=False):
     (tmp_path / "subject.py").write_text(source)
     target = ["--", sys.executable, "subject.py"] if program else ["subject.py"]
     result = gdref_command("check", *options, *target, cwd=tmp_path, env={"PYTHONUNBUFFERED": ""})
-    assert (
-        "Traceback" not in result.stderr
-        or "did not load" in result.stderr
-        or "Crash" in result.stderr
-    )
+    assert "\nTraceback" not in "\n" + result.stderr  # the subject's own is quoted, after a bar
     return result
 
 
@@ -155,18 +146,76 @@ def test_what_cannot_start_exits_2(tmp_path):
         assert gdref_command("check", *target, cwd=tmp_path).returncode == 2
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_no_process_is_left_behind(tmp_path):
+SOUND_PREDICT = """
+def predict(xs, w, b):
+    return [sum(a * x for a, x in zip(w, row)) + b for row in xs]
+"""
+
+
+@pytest.mark.parametrize(
+    "definition, is_near_miss",
+    [
+        ("def decend(xs, ys, w, b, alpha, steps)", True),
+        ("def Descent(X, y, w, b, rate, epochs)", True),
+        ("def zscore(xs)", True),
+        ("def cots(**given)", True),
+        ("def _decend(xs, ys, w, b, alpha, steps)", False),
+        ("def gradient_descent(xs, ys, w, b, alpha, steps)", False),
+        ("def gradients(X, y, theta)", False),
+        ("from math import *\ndef fits(xs, ys)", False),
+    ],
+)
+def test_a_near_miss_of_an_absent_operation_exits_2(tmp_path, definition, is_near_miss):
+    result = check(tmp_path, f"{SOUND_PREDICT}\n{definition}: pass")
+    assert result.returncode == (2 if is_near_miss else 0)
+    assert ("Mend the spelling" in result.stderr) == is_near_miss
+
+
+def test_only_skip_and_require_may_repeat(tmp_path):
+    flags = "--only STEP-1 --only MODEL-1 --only STEP-3 --skip STEP-3 --skip STOP-2"
+    flags += " --require predict --require descend --json"
+    report = json.loads(check(tmp_path, RIGHT + SOUND_PREDICT, *flags.split()).stdout)
+    checked = [clause for clause, status in report["clauses"].items() if status == "passed"]
+    assert (checked, report["operations"]) == (["MODEL-1", "STEP-1"], ["predict", "descend"])
+
+
+def test_the_summary_says_how_little_was_checked(tmp_path):
+    assert check(tmp_path, SOUND_PREDICT).stdout.splitlines()[-4:] == [
+        "Operations checked: predict",
+        "Declared: --convention half_mse --precision float64",
+        "This check cannot reach 20 of the specification's 38 clauses. Of the other 18:",
+        "1 passed, 0 failed, 17 not checked",
+    ]
+
+
+@pytest.mark.parametrize(
+    "source, flags, words",
+    [
+        (RIGHT, "--require cost", "does not offer cost"),
+        (RIGHT, "--require decend", "--require takes one of"),
+        (RIGHT, "--skip STEP-9", "--skip takes one of"),
+        (RIGHT, "--digits 0", "--digits"),
+        ("import absent", "", "did not load"),
+    ],
+    ids=range(5),
+)
+def test_json_is_printed_on_exit_2_too(tmp_path, source, flags, words):
+    result = check(tmp_path, source, "--json", *flags.split())
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["ok"], report["observations"]) == (2, False, [])
+    assert words in report["error"] and words in result.stderr
+
+
+def test_a_program_is_asked_for_no_new_operation_without_its_flag(tmp_path):
     source = (
-        "import subprocess as s, time\n"
-        "def descend(**given):\n"
-        "    with open('pid', 'w') as file: print(s.Popen(['sleep', '99']).pid, file=file)\n"
-        "    time.sleep(99)\n"
+        "import sys\n"
+        "for line in sys.stdin:\n"
+        "    print(line.split()[0], file=open('asked', 'a'))\n"
+        "    print('gdref: unsupported', flush=True)\n"
     )
-    assert check(tmp_path, source, "--timeout", 1).returncode == 1
-    time.sleep(0.1)
-    state = run("cat", f"/proc/{int((tmp_path / 'pid').read_text())}/stat").stdout
-    assert not state or ") Z " in state
+    check(tmp_path, source, program=True)
+    asked = "predict cost gradient descend least_squares z_score min_max mean_normalization"
+    assert (tmp_path / "asked").read_text().split() == asked.split()
 
 
 def test_without_the_extra_check_says_how_to_install_it_and_vectors_works():
@@ -193,30 +242,3 @@ def test_the_pytest_route(tmp_path, source, options, status, words):
     result = run(*pytest_command, "--pyargs", "gdref.conformance", env=env, cwd=tmp_path)
     assert result.returncode == status and words in result.stdout
     assert os.listdir(tmp_path) == ["mine.py"]
-
-
-def test_vectors_accept_a_sound_routine_and_keep_their_ids():
-    published = json.loads(gdref_command("vectors").stdout)
-    for case in published["cases"]:
-        actual = flattened(getattr(Routine(), case["operation"])(**case["inputs"]))
-        assert actual == list(map(float, answer(Routine(), case["request"]).split()))
-        assert len(actual) == len(case["expected"]) == len(case["allowed_error"])
-        for value, wanted, allowed in zip(actual, case["expected"], case["allowed_error"]):
-            assert abs(value - wanted) <= allowed < 1e-6 * max(map(abs, [*case["expected"], 1]))
-
-    # Others store these ids. To change a case, give it a new id or raise the version.
-    lasting = sorted((case["id"], case["request"], case["expected"]) for case in published["cases"])
-    assert len({name for name, *_ in lasting}) == len(lasting)
-    assert (published["version"], hashlib.sha256(repr(lasting).encode()).hexdigest()[:12]) == (
-        1,
-        "31dc42e39366",
-    )
-
-
-def test_vectors_follow_the_declaration():
-    usual, other = (
-        json.loads(gdref_command("vectors", *flags).stdout)["cases"][1]
-        for flags in ([], ["--precision", "float32", "--convention", "mse"])
-    )
-    assert usual["operation"] == "cost" and other["expected"] == [2 * usual["expected"][0]]
-    assert other["allowed_error"][0] > 1e8 * usual["allowed_error"][0]

@@ -2,13 +2,14 @@
 
 import re
 
+from gdref.conformance.adapter_host import ARGUMENTS
 from gdref.conformance.diagnosis.habits import OBSERVATIONS
 from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.report import CLAUSES_IN_SPECIFICATION
 from gdref.conformance.suite import EVERY_CLAIM
 
 from .pages import ID, PAGES, blocks, cited, text
-from .support import ADAPTERS, CORE, ROOT
+from .support import ADAPTERS, CORE, ROOT, gdref_command
 
 
 def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
@@ -20,7 +21,16 @@ def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
     assert {c for page in PAGES for c in re.findall(ID, text(page))} - {"UTF-8"} == set(clauses)
 
 
-def test_the_validating_page_shows_the_real_adapter_and_every_mistake():
+def test_the_validating_page_shows_the_real_adapters():
     page = ROOT / "docs" / "validating.md"
     assert blocks(page, "python") == [text(ADAPTERS / "adapter.py")]
-    assert all(f"| `{name}` |" in text(page) for name in [*ADVICE, *OBSERVATIONS])
+    assert text(ADAPTERS / "class_adapter.py") in text(page)
+
+
+def test_the_docs_name_every_id_operation_and_flag():
+    pages = text(ROOT / "docs" / "validating.md") + text(ROOT / "docs" / "check-reference.md")
+    assert [name for name in [*ADVICE, *OBSERVATIONS] if f"| `{name}` |" not in pages] == []
+    names = [re.sub(r".*(_inverse|_unscale)", r"\1", name) + "(" for name in ARGUMENTS]
+    for command in "check", "vectors":
+        names += re.findall(r"--[a-z-]+", gdref_command(command, "--help").stdout)
+    assert {name for name in names if name not in pages} == {"--help"}

@@ -1,19 +1,31 @@
-"""`gdref check`: validate another implementation."""
+"""`gdref check`: validate another implementation, or a whole class of them."""
 
 from __future__ import annotations
 
-import signal
+import glob
+import os
 import sys
 from argparse import Namespace
 from contextlib import closing
-from importlib.util import find_spec
 
 from ..conformance.cases import Case
-from ..conformance.plan import plan_from
+from ..conformance.family import orderly_exit
+from ..conformance.plan import Plan, plan_from
 from ..conformance.subject import Subject, Target
 from ..errors import GdrefError
 from ..host.text import to_json
 from .progress import Progress
+
+try:
+    from ..conformance import classroom
+    from ..conformance.json_report import as_object
+    from ..conformance.report import full_report
+    from ..conformance.verdict import judge
+except ModuleNotFoundError as missing:
+    raise GdrefError(
+        f"`gdref check` needs {missing.name}, from the extra called check. In a clone of gdref,"
+        ' run:\n  python -m pip install ".[check]"'
+    ) from None
 
 # For an output that cannot hold a formula's symbols, such as a file in a Windows code page.
 IN_ASCII = str.maketrans(
@@ -23,18 +35,16 @@ IN_ASCII = str.maketrans(
 
 
 def run(options: Namespace) -> int:
-    if not find_spec("hypothesis"):
-        raise GdrefError(
-            "`gdref check` needs the extra called check. In a clone of gdref, run:\n"
-            '  python -m pip install ".[check]"'
-        )
-    from ..conformance.json_report import as_object
-    from ..conformance.report import full_report
-    from ..conformance.verdict import judge
-
-    # Leave through the `with` blocks, which stop the subject.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     target, plan = Target.from_options(options), plan_from(vars(options))
+    with orderly_exit():
+        if options.each:
+            ok = check_each(target, plan, expanded(options.each), options.json)
+        else:
+            ok = check_one(target, plan, options.json)
+    return 0 if ok else 1
+
+
+def check_one(target: Target, plan: Plan, as_json: bool) -> bool:
     with Progress() as progress, closing(Subject(target)) as subject:
 
         def ask(case: Case) -> list[float]:
@@ -42,8 +52,28 @@ def run(options: Namespace) -> int:
             return subject.ask(case)
 
         verdict = judge(ask, plan)
-    show(to_json(as_object(verdict, target)) if options.json else full_report(verdict, target))
-    return 0 if verdict.ok else 1
+    show(to_json(as_object(verdict, target)) if as_json else full_report(verdict, target))
+    return verdict.ok
+
+
+def check_each(target: Target, plan: Plan, files: list[str], as_json: bool) -> bool:
+    with Progress() as progress:
+
+        def on_progress(done: int) -> None:
+            progress.describe = lambda: f"checked {done} of {len(files)} files"
+
+        on_progress(0)
+        marks = classroom.mark_all(target, plan, files, on_progress)
+    submissions = [marked.details for marked in marks]
+    ok = all(details["ok"] for details in submissions)
+    show(to_json({"ok": ok, "submissions": submissions}) if as_json else classroom.as_table(marks))
+    return ok
+
+
+def expanded(names: list[str]) -> list[str]:
+    """Windows shells leave `*.py` to the program."""
+    matches = ([] if os.path.exists(name) else sorted(glob.glob(name)) for name in names)
+    return [file for name, found in zip(names, matches) for file in found or [name]]
 
 
 def show(text: str) -> None:

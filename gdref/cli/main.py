@@ -3,39 +3,90 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 from .. import __version__
-from ..conformance.options import add_arithmetic, add_check, split_off_command
+from ..conformance.no_verdict import as_error_object
+from ..conformance.options import add_check, add_vectors, split_off_command
 from ..errors import GdrefError
-from ..host.text import printable
+from ..host.text import printable, to_json
 from .fit_arguments import add_fit
+
+# The last two are what a shell reports for SIGINT and SIGPIPE.
+BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
+
+
+class UsageError(GdrefError):
+    def __init__(self, message: str, parser: argparse.ArgumentParser) -> None:
+        super().__init__(message)
+        self.parser = parser
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, self)
 
 
 def main(argv: list[str] | None = None) -> int:
-    for stream in sys.stdout, sys.stderr:
+    prepare_streams()
+    try:
+        try:
+            return run(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if not is_reader_gone(error):
+            return refuse(error)
+        # As with `| head`. The flush at exit must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return READER_GONE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def prepare_streams() -> None:
+    for name in "stdout", "stderr":
+        stream = getattr(sys, name)
+        if stream is None:  # it was closed before the start, as by `>&-`
+            stream = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", closefd=False)
+            setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    options = parse(sys.argv[1:] if argv is None else argv)
+
+
+def is_reader_gone(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as EINVAL, and a bad path too, but with its name."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
+def run(argv: list[str]) -> int:
+    is_check = argv[:1] == ["check"]
+    words, command = split_off_command(argv) if is_check else (argv, [])
     try:
+        options = parse(words, command)
         status: int = import_module(f".{options.action}_command", __package__).run(options)
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:  # as with `| head`; the flush at exit must not fail again
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (GdrefError, OSError) as error:
-        print(f"gdref: {printable(str(error), keep_lines=True)}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+    except GdrefError as error:
+        if is_check and "--json" in words:
+            print(to_json(as_error_object(str(error))))
+        if isinstance(error, UsageError):
+            argparse.ArgumentParser.error(error.parser, printable(str(error)))
+        return refuse(error)
+    return status
 
 
-def parse(argv: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+def refuse(error: Exception) -> int:
+    print(f"gdref: {printable(str(error), keep_lines=True)}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def parse(words: list[str], command: list[str]) -> argparse.Namespace:
+    parser = Parser(
         prog="gdref", description="Linear regression by gradient descent, computed exactly."
     )
     parser.add_argument("--version", action="version", version=f"gdref {__version__}")
@@ -44,17 +95,20 @@ def parse(argv: list[str]) -> argparse.Namespace:
     check = commands.add_parser(
         "check",
         help="validate another implementation",
-        usage="gdref check [options] ADAPTER.py\n       gdref check [options] -- COMMAND [ARG ...]",
+        usage="gdref check ADAPTER.py [options] [--each FILE ...]\n"
+        "       gdref check [options] -- COMMAND [ARG ...]",
     )
     add_check(check)
-    vectors = commands.add_parser("vectors", help="print fixed test cases as JSON")
-    add_arithmetic(vectors)
+    check.add_argument("--each", nargs="+", metavar="FILE", help="each is `submission` in turn")
+    add_vectors(commands.add_parser("vectors", help="print fixed test cases, as JSON or C"))
 
-    words, command = split_off_command(argv) if argv[:1] == ["check"] else (argv, [])
     options, unknown = parser.parse_known_args(words)
     if unknown:
         commands.choices[options.action].error(f"unrecognized arguments: {' '.join(unknown)}")
     options.command = command
-    if options.action == "check" and bool(options.adapter) == bool(options.command):
-        check.error("give either a Python adapter file, or `--` and a command")
+    if options.action == "check":
+        if options.each and not options.adapter:
+            check.error("--each needs a Python adapter, and the adapter goes before it")
+        if bool(options.adapter) == bool(command):
+            check.error("give either a Python adapter file, or `--` and a command")
     return options

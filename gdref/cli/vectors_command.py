@@ -2,11 +2,17 @@
 
 from argparse import Namespace
 
+from ..conformance.c_header import as_c_header
 from ..conformance.plan import plan_from
-from ..conformance.vectors import vectors
-from ..host.text import to_json
+from ..conformance.vectors import answered, as_json
+from ..errors import InvalidInput
 
 
 def run(options: Namespace) -> int:
-    print(to_json(vectors(plan_from(vars(options)).declared)))
+    declared = plan_from(vars(options)).declared
+    cases = list(answered(declared, options.max_rows))
+    if not cases:
+        raise InvalidInput("no case is that small: raise --max-rows or --max-features")
+    write = as_c_header if options.format == "c" else as_json
+    print(write(cases, declared))
     return 0

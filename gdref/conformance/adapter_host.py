@@ -1,13 +1,17 @@
-"""Serve a Python adapter over the line protocol.
+"""Serve a Python adapter over the line protocol: `adapter_host.py ADAPTER.py [SUBMISSION]`.
 
 It runs as a script in the subject's process, so it imports nothing from gdref.
 """
 
 from __future__ import annotations
 
+import inspect
+import json
 import os
 import sys
 import traceback
+from contextlib import suppress
+from difflib import SequenceMatcher
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from types import ModuleType
@@ -23,10 +27,29 @@ BASIC_OPERATIONS = {
     "least_squares": ("xs", "ys"),
     **dict.fromkeys(SCALERS, ("xs",)),
 }
-ARGUMENTS = BASIC_OPERATIONS
+# These are asked for only under --exact, but for `fit`, which --tolerance asks for too.
+FURTHER_OPERATIONS = {
+    "fit": ("xs", "ys"),
+    "descend_status": ("xs", "ys", "alpha", "steps", "min_step"),
+    "sequential_step": ("xs", "ys", "w", "b", "alpha"),
+    "dependent_columns": ("xs",),
+    "r_squared": ("xs", "ys"),
+    "precision_lost": ("xs", "ys"),
+    "best_intercept": ("xs", "ys", "w"),
+    "max_learning_rate": ("xs",),
+    "condition_number": ("xs",),
+    "invalid_input": ("xs", "ys", "w", "b", "alpha", "steps"),
+    **{f"{scaler}_inverse": ("xs",) for scaler in SCALERS},
+    **{f"{scaler}_unscale": ("xs", "w", "b") for scaler in SCALERS},
+}
+ARGUMENTS: dict[str, tuple[str, ...]] = {**BASIC_OPERATIONS, **FURTHER_OPERATIONS}
+STATUSES = ("converged", "diverged", "small_step", "max_steps")  # as numbers, 0 to 3
 # `from numpy import *` brings a gradient, and SciPy has a least_squares.
 LIBRARIES = ("numpy", "scipy")
-MODULE_NAME = "gdref_adapter"
+MISSPELT = "misspelt"  # a reply that only this host gives
+LIKENESS = 0.75  # of two names, by difflib: one slip in four letters
+PATHS_VARIABLE = "GDREF_HOSTED"
+HERE = os.path.dirname(os.path.realpath(__file__))
 
 
 def as_word(number: float) -> str:
@@ -39,7 +62,8 @@ def answer(adapter: object, request: str) -> str:
     operation, *words = request.split()
     function = getattr(adapter, operation, None)
     if function is None or is_from_library(function):
-        return "unsupported"
+        near = near_miss(adapter, operation)
+        return f"{MISSPELT} {near}" if near else "unsupported"
     given = arguments_in(words)
     try:
         result = function(**{name: given[name] for name in ARGUMENTS[operation]})
@@ -55,6 +79,34 @@ def is_from_library(function: object) -> bool:
     return str(getattr(function, "__module__", "")).startswith(LIBRARIES)
 
 
+def near_miss(adapter: object, operation: str) -> str | None:
+    """A function that was surely meant as the operation: it has nearly its name, and its arity."""
+
+    def letters(name: str) -> str:
+        return name.lower().replace("_", "")
+
+    wanted = letters(operation)
+    for name, value in getattr(adapter, "__dict__", {}).items():
+        is_set_aside = name != name.strip("_") or name in ARGUMENTS
+        is_near = (
+            abs(len(letters(name)) - len(wanted)) <= 1
+            and SequenceMatcher(None, letters(name), wanted).ratio() >= LIKENESS
+        )
+        if is_near and not is_set_aside and could_serve(value, ARGUMENTS[operation]):
+            return str(name)
+    return None
+
+
+def could_serve(value: Any, names: tuple[str, ...]) -> bool:
+    if not callable(value) or is_from_library(value):
+        return False
+    for arguments, keywords in (names, {}), ((), dict.fromkeys(names)):
+        with suppress(TypeError, ValueError):
+            inspect.signature(value).bind(*arguments, **keywords)
+            return True
+    return False
+
+
 def arguments_in(words: list[str]) -> dict[str, Any]:
     _, n, alpha, steps, *numbers = map(float, words)
     width = int(n) + 1
@@ -66,6 +118,7 @@ def arguments_in(words: list[str]) -> dict[str, Any]:
         "b": point[-1],
         "alpha": alpha,
         "steps": int(steps),
+        "min_step": point[-1] or None,
     }
 
 
@@ -86,31 +139,44 @@ def flattened(value: Any) -> list[float]:
         value = value.tolist()
     if hasattr(value, "__iter__") and not isinstance(value, (str, dict)):
         return [number for item in value for number in flattened(item)]
-    return [float(value)]
+    return [as_number(value)]
 
 
-def load(path: str) -> ModuleType:
-    loader = SourceFileLoader(MODULE_NAME, path)
-    spec = spec_from_loader(MODULE_NAME, loader)
+def as_number(value: Any) -> float:
+    return float(STATUSES.index(value) if value in STATUSES else value)
+
+
+def load(path: str, name: str) -> ModuleType:
+    loader = SourceFileLoader(name, path)
+    spec = spec_from_loader(name, loader)
     assert spec
-    module = sys.modules[MODULE_NAME] = module_from_spec(spec)
+    module = sys.modules[name] = module_from_spec(spec)
     loader.exec_module(module)
     return module
 
 
-def serve(path: str) -> None:
+def load_adapter(path: str, submission: str | None = None) -> ModuleType:
+    if submission:
+        os.environ["MPLBACKEND"] = "Agg"  # no window opens for a plot
+        sys.path.append(os.path.dirname(os.path.abspath(submission)))
+        definitions = load(os.path.join(HERE, "definitions.py"), "gdref_definitions")
+        definitions.load_definitions(submission, "submission")
+    return load(path, "gdref_adapter")
+
+
+def serve(path: str, submission: str | None = None) -> None:
     # The protocol gets streams of its own, so the adapter may print and read as it likes.
     requests = os.fdopen(os.dup(0))
     replies = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8", errors="replace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     # As under `python ADAPTER.py`, its neighbours come first. The current folder comes last.
-    here = os.path.dirname(os.path.realpath(__file__))
-    others = [entry for entry in sys.path if os.path.realpath(entry) != here]
+    others = [entry for entry in sys.path if os.path.realpath(entry) != HERE]
     sys.path[:] = [os.path.dirname(os.path.abspath(path)), *others, os.getcwd()]
+    os.environ[PATHS_VARIABLE] = json.dumps(list(map(os.path.abspath, sys.argv[1:])))
     sys.argv[:] = [path]
     try:
-        adapter = load(path)
+        adapter = load_adapter(path, submission)
     except Exception as error:
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != path:
@@ -123,4 +189,7 @@ def serve(path: str) -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve(*sys.argv[1:])
+elif __name__ == "__mp_main__":
+    # multiprocessing runs this script again in each worker that it spawns for the adapter.
+    load_adapter(*json.loads(os.environ[PATHS_VARIABLE]))

@@ -116,7 +116,8 @@ def along_axis(axis: int, length: float, size: int) -> list[float]:
 def of_closed_form(case: Case, declared: Declaration, theta: list[float]) -> float:
     x_size = math.hypot(*(value for row in design(case) for value in row))
     disturbance = x_size * (x_size * math.hypot(*theta) + math.hypot(*case.ys))
-    return gamma(case, declared) * len(theta) * disturbance / smallest_eigenvalue(case.xs)
+    smallest = smallest_eigenvalue(case.xs)  # 0 with dependent columns, where nothing bounds θ
+    return gamma(case, declared) * len(theta) * disturbance / smallest if smallest else math.inf
 
 
 def of_scaled(case: Case, declared: Declaration, rows: Matrix, spreads: list[float]) -> list[float]:

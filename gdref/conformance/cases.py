@@ -6,12 +6,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from .adapter_host import ARGUMENTS, SCALERS, as_word
+from .adapter_host import ARGUMENTS, SCALERS, STATUSES, as_word
 
 # The protocol's limits, on which programs with fixed buffers rely.
 MOST_ROWS = 259
 MOST_FEATURES = 9
 MOST_STEPS = 2000
+
+GIVE_PARAMETERS = {"descend", "least_squares", "fit", "sequential_step"} | {
+    f"{scaler}_unscale" for scaler in SCALERS
+}
+STATUS_LABEL = f"status ({', '.join(f'{code} {name}' for code, name in enumerate(STATUSES))})"
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Case:
     b: float = 0.0
     alpha: float = 0.0
     steps: int = 0
+    min_step: float | None = None
 
     def __hash__(self) -> int:
         return hash(self.request)
@@ -55,25 +61,28 @@ class Case:
 
     @cached_property
     def request(self) -> str:
-        """The protocol's line."""
+        """The protocol's line. No operation has both a b and a min_step, so they share a field."""
         case = self.as_sent()
-        numbers = [case.m, case.n, case.alpha, case.steps, *case.point]
+        numbers = [case.m, case.n, case.alpha, case.steps, *case.w, case.min_step or case.b]
         for row, y in zip(case.xs, case.ys):
             numbers += [*row, y]
         return " ".join([case.operation, *map(as_word, numbers)])
 
     def labels(self) -> list[str]:
         """A name for each number of the reply."""
-        if self.operation in SCALERS:
-            return [f"xs[{i}][{j}]" for i in range(self.m) for j in range(self.n)]
-        if self.operation == "predict":
-            return [f"f(xs[{i}])" for i in range(self.m)]
-        if self.operation == "cost":
-            return ["J"]
         parameters = [f"w[{j}]" for j in range(self.n)] + ["b"]
-        if self.operation == "gradient":
-            return ["d" + name for name in parameters]
-        return parameters
+        if self.operation.removesuffix("_inverse") in SCALERS:
+            return [f"xs[{i}][{j}]" for i in range(self.m) for j in range(self.n)]
+        if self.operation in GIVE_PARAMETERS:
+            return parameters
+        others = {
+            "predict": [f"f(xs[{i}])" for i in range(self.m)],
+            "cost": ["J"],
+            "gradient": ["d" + name for name in parameters],
+            "descend_status": [*parameters, "cost", "steps", STATUS_LABEL],
+            "dependent_columns": [f"column {j} is dependent" for j in range(self.n)],
+        }
+        return others.get(self.operation, [self.operation])
 
 
 def on_data(operation: str, xs: list[list[float]], ys: list[float] | None = None) -> Case:

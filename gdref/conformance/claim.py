@@ -27,6 +27,7 @@ class Claim:
     operations: Sequence[str]  # it is tried on each of these that is offered
     also_needs: Sequence[str] = ()
     after: Sequence[str] = ()  # clauses that it builds on: if one fails, this would only echo it
+    flag: str | None = None  # the declaration that it is listed only with
     update: str | None = None  # the only declared update under which it is listed
     is_about_descent: bool = False  # it is listed, but not checked, under the sequential update
     first: Cases | None = None  # tried before the random cases
@@ -34,6 +35,14 @@ class Claim:
     examples: int = 25
     last: Cases | None = None  # tried after them, as they cannot be shrunk
     holds: Holds = matches_formula
+
+    @property
+    def is_exact(self) -> bool:
+        return self.flag == "exact"
+
+    def is_listed(self, declared: Declaration) -> bool:
+        has_flag = self.flag is None or bool(getattr(declared, self.flag))
+        return has_flag and self.update in (None, declared.update)
 
     def __call__(self, holds: Holds) -> Claim:
         return replace(self, holds=holds)

@@ -22,8 +22,11 @@ CHOICES: dict[str, tuple[object, ...]] = {
     "update": UPDATES,
     "ddof": DDOFS,
     "zero_start": (False, True),
+    "exact": (False, True),
 }
 LEAST_COUNTS = {"digits": 1, "decimals": 0, "min_features": 1, "max_features": 1}
+# The others each allow a departure from the reference. gdref's bits are those of a float64.
+WITH_EXACT = {"exact", "convention", "cost_convention", "update", "ddof", "max_features"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Declaration:
     min_cost_change: float | None = None
     update: Update = "simultaneous"
     ddof: int = 0
+    tolerance: float | None = None
+    exact: bool = False
 
     def __post_init__(self) -> None:
         for name, value in self.differences().items():
@@ -50,6 +55,10 @@ class Declaration:
             raise InvalidInput(f"min_features must be at most {MOST_REQUIRED_FEATURES}")
         if not self.takes(self.min_features):
             raise InvalidInput("min_features must not be above max_features")
+        if self.exact:
+            for name, value in self.differences().items():
+                if name not in WITH_EXACT:
+                    raise InvalidInput(f"exact demands the same bits: {name} cannot be {value}")
 
     def differences(self) -> dict[str, Any]:
         """The fields that are not at their defaults."""

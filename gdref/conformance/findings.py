@@ -64,17 +64,21 @@ def merged(entries: list[dict[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def conventions_followed(
-    offered: list[str], explanations: dict[str, Explanation], declared: Declaration
-) -> dict[str, str | None]:
-    """For each operation that has a factor. One that passed follows what was declared."""
-    return {
-        name: explanations[name].convention
-        if name in explanations
-        else declared.convention_of(name)
-        for name in ("cost", *OF_THE_SLOPE)
-        if name in offered
-    }
+def faults_among(
+    results: list[Result],
+    explanations: dict[str, Explanation],
+    offered: list[str],
+    declared: Declaration,
+) -> list[Fault]:
+    # The convention of each operation that has a factor. One that passed follows the declared one.
+    follows: dict[str, str | None] = {name: declared.convention_of(name) for name in offered}
+    follows |= {name: explanation.convention for name, explanation in explanations.items()}
+    faults = []
+    for result in results:
+        if failure := result.failure:
+            known = Explanation() if result.claim.is_exact else explanations[failure.case.operation]
+            faults.append(fault_from(result, failure, known, follows, declared))
+    return faults
 
 
 def fault_from(
@@ -145,8 +149,8 @@ def with_excuses(
             amended = plan.declaring(**merged([fault.declare for fault in attempt]))
         except InvalidInput:  # the operations' limits contradict each other, or the plan
             continue
-        failures = [result.failure for result in rerun(amended) if result.failure]
-        still_wrong = {failure.case.operation for failure in failures}
+        failures = [(result.claim, result.failure) for result in rerun(amended) if result.failure]
+        still_wrong = {failure.case.operation for claim, failure in failures if not claim.is_exact}
         judged = [
             replace(fault, is_excused=fault in hopeful and fault.operation not in still_wrong)
             for fault in attempt

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from .adapter_host import BASIC_OPERATIONS, SCALERS
+from .adapter_host import ARGUMENTS, BASIC_OPERATIONS, SCALERS
+from .bounds import dot
 from .cases import MOST_FEATURES, MOST_ROWS, Case, on_data
 from .declaration import Declaration
 from .reference import rate_limit
@@ -78,8 +80,8 @@ def made_up(operation: str, table: Table, declared: Declaration) -> Case:
 
 
 def as_run(case: Case, declared: Declaration, steps: int, share: float = 0.5) -> Case:
-    """A descent with α at about `share` of its limit. Other operations stay as they are."""
-    if case.operation != "descend":
+    """With α at about `share` of its limit. An operation without an α stays as it is."""
+    if "alpha" not in ARGUMENTS[case.operation]:
         return case
     alpha = float(f"{share * rate_limit(case, declared):.1e}")
     return replace(case.from_zero() if declared.zero_start else case, alpha=alpha, steps=steps)
@@ -160,3 +162,36 @@ def faint_runs(declared: Declaration) -> Iterator[Case]:
     for power in range(0, -17, -1):
         case = made_up("descend", Table(m=5, n=1, y_power=power), declared)
         yield as_run(case, declared, TEMPTING_STEPS, share=0.05)
+
+
+# On gentle data the Hessian's eigenvalues lie between about 0.7 and 6. So α = 0.01 is stable under
+# every convention, and a thousand such steps leave under a thousandth of y's deviation.
+GENTLE_DEVIATION = 2.0  # of each feature
+GENTLE_MEAN = 0.8  # the length of the features' means: enough for a lost intercept to show
+GENTLE_OVERLAP = 0.25  # of each feature with the one before, so that they must be fitted together
+GENTLE_ROWS = 7  # beyond the number of features
+
+
+def gentle(slopes: Sequence[float], spare_rows: int = 0) -> Case:
+    """A table for `fit`, made of cosine waves, which are centred and uncorrelated."""
+    n = len(slopes)
+    m = n + GENTLE_ROWS + spare_rows
+    intercept = math.copysign(GENTLE_DEVIATION * math.hypot(*slopes), slopes[0])
+
+    def wave(k: int, i: int) -> float:
+        return math.sqrt(2) * math.cos(math.pi * k * (i + 0.5) / m) if k else 0.0
+
+    def feature(j: int, i: int) -> float:
+        swing = wave(j + 1, i) + GENTLE_OVERLAP * wave(j, i)
+        return round(GENTLE_MEAN / math.sqrt(n) + GENTLE_DEVIATION * swing, 1)
+
+    xs = [[feature(j, i) for j in range(n)] for i in range(m)]
+    noise = [wave(m - 1, i) / 2 for i in range(m)]
+    ys = [round(dot(slopes, x) + intercept + more, 1) for x, more in zip(xs, noise)]
+    return on_data("fit", xs, ys)
+
+
+def gentle_cases(declared: Declaration, operation: str = "fit") -> Iterator[Case]:
+    for n in sorted({declared.nearest_width(n) for n in (1, 2, 3)}):
+        yield gentle([2.0] + [1.0] * (n - 1))
+        yield gentle([-1.0] + [3.0] * (n - 1), spare_rows=3)

@@ -1,4 +1,4 @@
-"""The options of `gdref check`, which the pytest route shares."""
+"""The options of `gdref check` and `gdref vectors`. The pytest route shares the former."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ def add_arithmetic(parser: ArgumentParser) -> None:
     add("--convention", choices=CONVENTIONS, help="the cost's factor (default: half_mse)")
     add("--precision", choices=UNIT_ROUNDOFF, help="default: float64")
     add("--update", choices=UPDATES, help="default: simultaneous")
+    add("--exact", action="store_true", help="demand gdref's own bits, and all that a port offers")
 
 
 def add_check(parser: ArgumentParser) -> None:
@@ -34,6 +35,12 @@ def add_check(parser: ArgumentParser) -> None:
         metavar="D",
         help="it may stop once the cost falls by less than D",
     )
+    add(
+        "--tolerance",
+        type=positive,
+        metavar="T",
+        help="check fit(xs, ys) as a black box, to within T of y's standard deviation",
+    )
     add("--ddof", type=int, choices=DDOFS, help="z-scores divide by m - ddof (default: 0)")
     add("--only", action="append", metavar="CLAUSE", help="check just this clause (may repeat)")
     add("--skip", action="append", metavar="CLAUSE", help="leave this clause out (may repeat)")
@@ -41,6 +48,14 @@ def add_check(parser: ArgumentParser) -> None:
     add("--timeout", type=positive, metavar="SECONDS", help="for one request (default: 3)")
     add("--seed", type=whole, metavar="N", help="try other random inputs")
     add("--json", action="store_true", help="print one JSON object")
+
+
+def add_vectors(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--format", choices=("json", "c"), default="json", help="c: a C99 header (default: json)")
+    add_arithmetic(parser)
+    add("--max-rows", type=counting, metavar="N", help="leave out cases with more rows")
+    add("--max-features", type=counting, metavar="N", help="leave out cases with more features")
 
 
 def split_off_command(words: list[str]) -> tuple[list[str], list[str]]:

@@ -31,12 +31,18 @@ DECLARATIONS = [entry.name for entry in fields(Declaration)]
 
 
 def plan_from(keywords: dict[str, Any]) -> Plan:
-    """Settings that are None, and names that are no settings, are passed over."""
+    """Settings that are None, and names that are no settings, are passed over.
+
+    A lone clause or operation may stand for a list of it.
+    """
 
     def among(names: list[str]) -> dict[str, Any]:
         return {name: keywords[name] for name in names if keywords.get(name) is not None}
 
-    return Plan(declared=Declaration(**among(DECLARATIONS)), **among(CHOICES))
+    choices: dict[str, Any] = {
+        name: [value] if isinstance(value, str) else value for name, value in among(CHOICES).items()
+    }
+    return Plan(declared=Declaration(**among(DECLARATIONS)), **choices)
 
 
 def as_flags(keywords: dict[str, Any]) -> list[str]:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import queue
 import re
-import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO
 
 from .failure import Kind
+from .family import Family
 
 FLOOD_MEGABYTES = 32  # for one request
 MOST_UNREAD_REPLIES = 100
@@ -34,6 +32,7 @@ class Process:
         self.child = subprocess.Popen(
             command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
         )
+        self.family = Family(self.child.pid)
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.events: queue.SimpleQueue[str | Kind] = queue.SimpleQueue()
         self.chatter = b""
@@ -103,12 +102,12 @@ class Process:
     def stop(self, patience: float) -> int:
         """End the program and all that it started. Returns its exit status."""
         self.end_input()
-        with suppress(subprocess.TimeoutExpired):
-            self.child.wait(patience)
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.child.pid, signal.SIGKILL)
-        self.child.kill()
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                self.child.wait(patience)
+        finally:  # a second signal may cut the wait short
+            self.family.kill()
+            self.child.kill()
         for thread in self.threads:
             thread.join(THREAD_PATIENCE)
         return self.child.wait()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -13,12 +14,12 @@ from ..derivatives import gradient
 from ..descent import descend
 from ..hypothesis import predict
 from ..mse import cost
-from ..scaling import Scaler, mean_normalization, min_max, z_score
 from . import bounds
 from .adapter_host import SCALERS
 from .bounds import Matrix
 from .cases import Case
 from .declaration import Declaration
+from .exact_reference import ANSWERS, RELATIVE_ERRORS, scaler_named
 
 # Several times the cases of one check, so that the next file of a class finds them all.
 REMEMBERED = 8192
@@ -109,17 +110,18 @@ def expect_least_squares(case: Case, declared: Declaration) -> Expected:
     return Expected(values=theta, allowed=[allowed] * len(theta))
 
 
-def scaler_named(name: str, xs: Matrix, declared: Declaration) -> Scaler:
-    if name == "z_score":
-        return z_score(xs, ddof=declared.ddof)
-    return min_max(xs) if name == "min_max" else mean_normalization(xs)
-
-
 def expect_scaled(case: Case, declared: Declaration) -> Expected:
-    scaler = scaler_named(case.operation, case.xs, declared)
+    scaler = scaler_named(case.operation, case, declared)
     rows = scaler.transform(case.xs)
     allowed = bounds.of_scaled(case, declared, rows, scaler.spreads)
     return Expected(values=[value for row in rows for value in row], allowed=allowed)
+
+
+def expect_of_port(case: Case, declared: Declaration) -> Expected:
+    values = ANSWERS[case.operation](case, declared)
+    share = RELATIVE_ERRORS.get(case.operation, 0.0)
+    allowed = [share * abs(value) if math.isfinite(value) else 0.0 for value in values]
+    return Expected(values=values, allowed=allowed)
 
 
 FORMULAS: dict[str, Callable[[Case, Declaration], Expected]] = {
@@ -129,4 +131,5 @@ FORMULAS: dict[str, Callable[[Case, Declaration], Expected]] = {
     "descend": expect_descend,
     "least_squares": expect_least_squares,
     **dict.fromkeys(SCALERS, expect_scaled),
+    **dict.fromkeys(ANSWERS, expect_of_port),
 }

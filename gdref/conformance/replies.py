@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ..host.text import counted
+from .adapter_host import MISSPELT, as_number
 from .cases import Case
-from .failure import Failure, Kind, Unsupported
+from .failure import Failure, Kind, Unsupported, Unusable
 
 MOST_QUOTED = 500  # characters
 MOST_LABELS = 5
@@ -15,9 +16,15 @@ def numbers_in(reply: str, case: Case) -> list[float]:
         raise Unsupported(Kind.ERROR, case, "it offers this operation, but not for this input")
     if reply.startswith("error"):
         raise Failure(Kind.ERROR, case, reply.removeprefix("error").strip()[:MOST_QUOTED])
+    if reply.startswith(MISSPELT):
+        name = reply.split()[-1]
+        raise Unusable(
+            f"it defines {name} but not {case.operation}. Mend the spelling, or call it _{name}"
+            " if it is not to be checked"
+        )
     quoted = reply[:MOST_QUOTED]
     try:
-        numbers = [float(word) for word in reply.split()]
+        numbers = [as_number(word) for word in reply.split()]
     except ValueError:
         raise Failure(Kind.BAD_REPLY, case, f"it is not all numbers: {quoted!r}") from None
     labels = case.labels()

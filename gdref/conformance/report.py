@@ -16,7 +16,7 @@ from .diagnosis.limits import features
 from .diagnosis.mistakes import ADVICE
 from .diagnosis.notation import NAMES, as_text
 from .failure import Failure
-from .findings import Fault, Finding
+from .findings import Finding
 from .grading import MOST_DIGITS
 from .plan import Plan
 from .reference import expected
@@ -24,11 +24,14 @@ from .suite import FAILED, NOT_CHECKED, PASSED
 from .verdict import Verdict
 
 NOT_DESCENT = "This is not gradient descent: it was checked as the sequential update."
+NO_PATH = "fit is a black box: the path was not checked, only the line that it ends on."
 SEQUENTIAL_ORDER = "The declared order is w_1, ..., w_n, b, one at a time."
 CLAUSES_IN_SPECIFICATION = 38
 YOURS = {"descend": "step", "gradient": "gradient", "cost": "cost", "predict": "prediction"}
 WIDTH = 98
 MOST_ROWS_BY_HAND = 4
+OWN_SETTINGS = {"ignores-alpha", "ignores-steps", "ignores-start"}
+USUAL_TOLERANCE = 0.01
 
 
 class Caller(Protocol):
@@ -88,6 +91,27 @@ def summary(verdict: Verdict, caller: Caller) -> Iterator[str]:
 def notes(declared: Declaration) -> Iterator[str]:
     if declared.update == "sequential":
         yield NOT_DESCENT
+    if declared.tolerance:
+        yield NO_PATH
+
+
+def main_finding(verdict: Verdict, caller: Caller) -> str:
+    """One line, for a table of many implementations."""
+    if verdict.ok:
+        return f"checked {', '.join(verdict.operations)}"
+    finding, *others = verdict.findings
+    fault = finding.faults[0]
+    explanation, failure = fault.explanation, fault.failure
+    said = [f"{name}: {text}" for name, text in finding.mistakes.items()]
+    if not said:
+        said = [as_text(name, explanation.formulas[name]) for name in explanation.wrong]
+        said = [*finding.observations] or said or list(filter(None, [explanation.extent]))
+    if finding.passing:
+        said.append(f"passes with {caller.spelled(finding.declare)}")
+    if not said:
+        said = [": ".join(filter(None, [failure.kind.value, failure.message.partition("\n")[0]]))]
+    more = f" (and {len(others)} more)" if others else ""
+    return f"{fault.operation}: {'; '.join(said)}{more}"
 
 
 def described(finding: Finding, plan: Plan, caller: Caller) -> str:
@@ -112,29 +136,25 @@ def headlines(finding: Finding, declared: Declaration) -> Iterator[str]:
 
 
 def formula_lines(finding: Finding, declared: Declaration) -> Iterator[str]:
-    """Each formula once, though the gradient and the step may both have it."""
-    told: set[str] = set()
+    """Each formula once, though the gradient and the step may both have it. The step's stands."""
+    wrong: dict[str, tuple[str, str]] = {}
+    sound: dict[str, None] = {}
     for fault in finding.faults:
-        lines = list(compared_formulas(fault, declared))
-        texts = {as_text(*entry) for entry in fault.explanation.formulas.items()}
-        if not texts <= told:
-            yield from lines
-        told |= texts
-
-
-def compared_formulas(fault: Fault, declared: Declaration) -> Iterator[str]:
-    formulas = fault.explanation.formulas
-    right = right_formulas(fault.operation, declared)
-    for quantity, formula in formulas.items():
-        if formula != right[quantity]:
-            yours = f"Your {YOURS[fault.operation]} uses   "
-            yield yours + as_text(quantity, formula)
-            yield "It should use".ljust(len(yours)) + as_text(quantity, right[quantity])
-    sound = [NAMES[name] for name, formula in formulas.items() if formula == right[name]]
-    if len(sound) == len(right) and sound:
-        yield f"With one feature, the formula for {' and '.join(sound)} is right."
-    elif sound:
-        yield f"{sound[0]} is right."
+        right = right_formulas(fault.operation, declared)
+        for quantity, formula in fault.explanation.formulas.items():
+            if formula == right[quantity]:
+                sound[NAMES[quantity]] = None
+            else:
+                yours = f"Your {YOURS[fault.operation]} uses"
+                wrong[as_text(quantity, formula)] = yours, as_text(quantity, right[quantity])
+    width = max((len(yours) for yours, _ in wrong.values()), default=0)
+    for text, (yours, right_text) in wrong.items():
+        yield f"{yours:<{width}}   {text}"
+        yield f"{'It should use':<{width}}   {right_text}"
+    names = [name for name in sound if not any(text.startswith(name) for text in wrong)]
+    if names:
+        verb = "is" if len(names) == 1 else "are"
+        yield f"{' and '.join(names)} {verb} right{'' if wrong else ' with one feature'}."
 
 
 def observed_lines(finding: Finding) -> Iterator[str]:
@@ -157,6 +177,13 @@ def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
         yield f"  {caller.command_for(finding.passing)}"
     elif finding.declare:
         yield f"If it works that way on purpose, declare it: {caller.spelled(finding.declare)}"
+    rules = {"min_step", "min_cost_change"}
+    has_own_rule = "stops-early" in finding.observations and not rules & finding.declare.keys()
+    if has_own_rule or OWN_SETTINGS & finding.observations.keys():
+        yield (
+            "To check only the line that it ends on, offer fit(xs, ys) in place of descend, with"
+            f" {caller.spelled({'tolerance': USUAL_TOLERANCE})}"
+        )
 
 
 def example_lines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
@@ -196,7 +223,7 @@ def working(failure: Failure, declared: Declaration) -> Iterator[str]:
     yield line + "."
 
 
-def aligned(rows: Sequence[Sequence[object]]) -> str:
+def aligned(rows: Sequence[Sequence[object]], indent: str = "  ") -> str:
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows)]
-    lines = ("".join(f"  {cell!s:<{width}}" for cell, width in zip(row, widths)) for row in rows)
-    return "\n".join(line.rstrip() for line in lines)
+    lines = ("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths)) for row in rows)
+    return "\n".join(indent + line.rstrip() for line in lines)

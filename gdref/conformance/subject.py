@@ -29,6 +29,7 @@ class Target:
     adapter: str | None = None
     command: Sequence[str] = ()
     timeout: float = USUAL_TIMEOUT
+    submission: str | None = None  # the file that the adapter imports by that name
 
     def __post_init__(self) -> None:
         path = self.adapter
@@ -57,7 +58,8 @@ class Target:
             settings["timeout"] = self.timeout
         flags = self.spelled(settings).split()
         words = [self.adapter, *flags] if self.adapter else [*flags, "--", *self.command]
-        return shell.joined(["gdref", "check", *words])
+        each = ["--each", self.submission] if self.submission else []
+        return shell.joined(["gdref", "check", *words, *each])
 
 
 class Subject:
@@ -88,16 +90,24 @@ class Subject:
         elif event is Kind.TIME_OUT:
             message = f"no reply in {seconds:g} s. If it is only slow, raise --timeout"
             if not self.speaks_protocol:
-                self.refuse_if_held_back(process)
+                self.refuse_if_held_back(process, case)
                 message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
         elif event is Kind.FLOOD:
             message = f"it printed over {FLOOD_MEGABYTES} MB for one request"
         else:
             message = "it sent more than one `gdref:` line for one request"
+        message += process.last_words()  # before it can complain that its input has ended
         self.close(patience=0)
-        raise Failure(event, case, message + process.last_words())
+        raise Failure(event, case, message)
 
-    def refuse_if_held_back(self, process: Process) -> None:
+    def refuse_if_held_back(self, process: Process, case: Case) -> None:
+        process.send(case.request)
+        if isinstance(process.wait(EXIT_PATIENCE), str):
+            raise Unusable(
+                "the reply came only after more input, so the program reads past the end of a"
+                " request. Octave's fgetl does that: read with scanf. If it was only slow to start,"
+                " raise --timeout"
+            )
         process.end_input()
         if isinstance(process.wait(EXIT_PATIENCE), str):
             raise Unusable(
@@ -106,9 +116,11 @@ class Subject:
             )
 
     def start(self) -> Process:
-        adapter = self.target.adapter
-        host = [sys.executable, "-B", adapter_host.__file__]
-        command = [*host, adapter] if adapter else self.target.command
+        adapter, submission = self.target.adapter, self.target.submission
+        if submission and not submission.lower().endswith((".py", ".ipynb")):
+            raise Unusable("a submission must be a .py or an .ipynb file")
+        host = [sys.executable, "-B", adapter_host.__file__, *filter(None, [adapter, submission])]
+        command = host if adapter else self.target.command
         try:
             process = self.process = Process(command)
         except OSError as error:
@@ -125,7 +137,8 @@ class Subject:
         if isinstance(event, Kind):
             self.close()
             why = f" in {seconds:g} s (see --timeout)" if event is Kind.TIME_OUT else ""
-            raise Unusable(f"{self.target.adapter} did not load{why}{process.last_words()}")
+            what = "it" if self.target.submission else self.target.adapter
+            raise Unusable(f"{what} did not load{why}{process.last_words()}")
 
 
 def describe_exit(status: int) -> str:

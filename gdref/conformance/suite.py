@@ -5,19 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..errors import InvalidInput
-from . import properties
-from .adapter_host import BASIC_OPERATIONS
+from . import black_box, exact_properties, properties
+from .adapter_host import ARGUMENTS
 from .cases import Case
 from .claim import Claim, claims_in
 from .declaration import Declaration
 from .failure import Failure, Kind, Unsupported, Unusable
-from .fixed import TABLES, as_run, made_up
+from .fixed import TABLES, as_run, gentle_cases, made_up
 from .plan import Plan
 from .search import first_failure
 from .trial import Trial
 
 PASSED, FAILED, NOT_CHECKED = "passed", "failed", "not checked"
-EVERY_CLAIM = claims_in(properties)
+EVERY_CLAIM = claims_in(properties) + claims_in(black_box) + claims_in(exact_properties)
 MOST_WAITS = 2  # for a first reply, before the implementation is given up
 
 
@@ -43,7 +43,7 @@ class Offer:
 
 
 def claims_under(declared: Declaration) -> list[Claim]:
-    return [claim for claim in EVERY_CLAIM if claim.update in (None, declared.update)]
+    return [claim for claim in EVERY_CLAIM if claim.is_listed(declared)]
 
 
 def clauses_under(declared: Declaration) -> list[str]:
@@ -51,22 +51,26 @@ def clauses_under(declared: Declaration) -> list[str]:
 
 
 def operations_under(declared: Declaration) -> list[str]:
-    return list(BASIC_OPERATIONS)
+    needed = {name for claim in claims_under(declared) for name in claim.operations}
+    return [name for name in ARGUMENTS if name in needed]
 
 
 def validate(plan: Plan) -> None:
-    every_clause = list(dict.fromkeys(claim.clause for claim in EVERY_CLAIM))
-    for flag, given, known in [
-        ("--only", plan.only, clauses_under(plan.declared)),
-        ("--skip", plan.skip, every_clause),
-        ("--require", plan.require, operations_under(plan.declared)),
+    clauses = list(dict.fromkeys(claim.clause for claim in EVERY_CLAIM))
+    for flag, given, usable, known in [
+        ("--only", plan.only, clauses_under(plan.declared), clauses),
+        ("--skip", plan.skip, clauses, clauses),
+        ("--require", plan.require, operations_under(plan.declared), list(ARGUMENTS)),
     ]:
         for name in given:
-            if name not in known:
-                raise InvalidInput(f"{flag} takes one of {', '.join(known)}, not {name!r}")
+            if name not in usable:
+                why = " under these declarations" if name in known else ""
+                raise InvalidInput(f"{flag} takes one of {', '.join(usable)}{why}, not {name!r}")
 
 
 def simplest_case(operation: str, declared: Declaration) -> Case:
+    if operation == "fit":
+        return next(gentle_cases(declared))
     case = made_up(operation, TABLES["uncentred"], declared).from_zero()
     return as_run(case, declared, steps=1)
 
@@ -91,11 +95,20 @@ def survey(trial: Trial, plan: Plan) -> Offer:
                 f"The request was: {first.case.request}"
             )
     offered = [name for name in operations if not isinstance(problems.get(name), Unsupported)]
+    require_enough(offered, plan)
+    return Offer(operations=offered, stuck=stuck)
+
+
+def require_enough(offered: list[str], plan: Plan) -> None:
+    if plan.declared.tolerance and "fit" not in offered:
+        raise Unusable("a tolerance is for the operation fit(xs, ys), which it does not offer")
     if missing := [name for name in plan.require if name not in offered]:
         raise Unusable(f"it does not offer {' or '.join(missing)}, which is required")
     if not offered:
-        raise Unusable(f"it offers none of the operations: {', '.join(operations)}")
-    return Offer(operations=offered, stuck=stuck)
+        operations = ", ".join(operations_under(plan.declared))
+        raise Unusable(
+            f"it offers none of the operations: {operations}. For fit(xs, ys), give --tolerance"
+        )
 
 
 def try_claims(trial: Trial, plan: Plan, offer: Offer, shrink: bool) -> list[Result]:
@@ -118,7 +131,8 @@ def obstacle_to(claim: Claim, plan: Plan, offer: Offer) -> str:
         return "left out by --skip"
     missing = [name for name in claim.also_needs if name not in offer.operations]
     if not any(name in offer.operations for name in claim.operations):
-        missing.insert(0, " or ".join(claim.operations))
+        first, *others = claim.operations
+        missing.insert(0, f"{first} or the like" if others else first)
     if missing:
         return f"needs {' and '.join(missing)}"
     if claim.is_about_descent and plan.declared.update != "simultaneous":

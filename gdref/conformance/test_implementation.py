@@ -14,6 +14,7 @@ import pytest
 
 from ..errors import GdrefError
 from . import shell
+from .family import orderly_exit
 from .options import add_check, split_off_command
 from .plan import Plan, plan_from
 from .report import described
@@ -54,7 +55,7 @@ except GdrefError as error:
 @pytest.fixture(scope="module")
 def verdict() -> Verdict:
     try:
-        with closing(Subject(TARGET)) as subject:
+        with orderly_exit(), closing(Subject(TARGET)) as subject:
             return judge(subject.ask, PLAN)
     except GdrefError as error:
         give_up(error)

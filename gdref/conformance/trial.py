@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 from .cases import Case
@@ -41,23 +42,28 @@ def matches_formula(trial: Trial, case: Case) -> None:
 def require_close(
     case: Case,
     labels: Sequence[str],
-    actual: list[float],
-    wanted: list[float],
-    allowed: list[float],
+    actual: Sequence[float],
+    wanted: Sequence[float],
+    allowed: Sequence[float],
 ) -> None:
-    table = [
-        Comparison(name=label, expected=right, actual=value, allowed_error=error)
-        for label, right, value, error in zip(labels, wanted, actual, allowed)
-    ]
-    wrong = [row for row, right in zip(table, wanted) if not is_close(row, right)]
+    """NaN fails, as every comparison with it is false."""
+    agree = [a == b or abs(a - b) <= error for a, b, error in zip(actual, wanted, allowed)]
+    require_all(agree, case, list(map(Comparison, labels, wanted, actual, allowed)))
+
+
+def require_same_bits(
+    case: Case, labels: Sequence[str], actual: Sequence[float], wanted: Sequence[float]
+) -> None:
+    """Unlike ==, this tells −0 from 0, and takes NaN where the reference has no value."""
+    agree = [float(a).hex() == float(b).hex() for a, b in zip(actual, wanted)]
+    require_all(agree, case, list(map(Comparison, labels, wanted, actual, repeat(0.0))))
+
+
+def require_all(agree: list[bool], case: Case, table: list[Comparison]) -> None:
+    wrong = [row for row, is_right in zip(table, agree) if not is_right]
     if wrong:
         shown = table if len(table) <= MOST_SHOWN else wrong[:MOST_SHOWN]
         raise Failure(Kind.WRONG_ANSWER, case, table=shown)
-
-
-def is_close(row: Comparison, right: float) -> bool:
-    """False for NaN, as every comparison with it is."""
-    return abs(row.actual - right) <= row.allowed_error
 
 
 def require_at_most(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:

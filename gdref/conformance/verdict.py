@@ -8,7 +8,7 @@ from .diagnosis.explanation import Explanation, explain
 from .diagnosis.formula import right_formulas
 from .diagnosis.notation import as_python
 from .failure import Unusable
-from .findings import Finding, conventions_followed, fault_from, findings_from
+from .findings import Finding, faults_among, findings_from
 from .fixed import FORMULA_CLAUSES, STEP_CLAUSES
 from .grading import grades
 from .plan import Plan
@@ -83,17 +83,8 @@ def judge(ask: Ask, plan: Plan) -> Verdict:
         wanted = [r for r in results if r.claim.clause in plan.only] or results
         raise Unusable(f"nothing was checked: {wanted[0].obstacle}")
 
-    failures = [(result, result.failure) for result in results if result.failure]
-    explanations: dict[str, Explanation] = {}
-    for _, failure in failures:
-        operation = failure.case.operation
-        if operation not in explanations:
-            explanations[operation] = Explanation() if failure.is_stuck else explain(trial, failure)
-    follows = conventions_followed(offer.operations, explanations, plan.declared)
-    faults = [
-        fault_from(result, failure, explanations[failure.case.operation], follows, plan.declared)
-        for result, failure in failures
-    ]
+    explanations = explained(trial, results)
+    faults = faults_among(results, explanations, offer.operations, plan.declared)
 
     def rerun(amended: Plan) -> list[Result]:
         return try_claims(Trial(ask, amended.declared), amended, offer, shrink=False)
@@ -104,5 +95,16 @@ def judge(ask: Ask, plan: Plan) -> Verdict:
         results=results,
         findings=findings_from(faults, plan, rerun),
         explanations=explanations,
-        grades={} if plan.only else grades(trial, sound),
+        grades={} if plan.only or plan.declared.exact else grades(trial, sound),
     )
+
+
+def explained(trial: Trial, results: list[Result]) -> dict[str, Explanation]:
+    """Each operation that failed, by more than its last bits."""
+    explanations: dict[str, Explanation] = {}
+    for result in results:
+        if result.failure and not result.claim.is_exact:
+            operation = result.failure.case.operation
+            if operation not in explanations:
+                explanations[operation] = explain(trial.assuming(exact=False), result.failure)
+    return explanations

@@ -1,5 +1,6 @@
-"""gdref as a subject of its own suite."""
+"""gdref as a subject of its own suite, with every operation that `--exact` asks for."""
 
+import math
 import os
 
 import gdref
@@ -8,6 +9,8 @@ CONVENTION = os.environ.get("SUBJECT_CONVENTION", "half_mse")
 UPDATE = os.environ.get("SUBJECT_UPDATE", "simultaneous")
 
 predict = gdref.predict
+best_intercept = gdref.best_intercept
+condition_number = gdref.condition_number
 
 
 def cost(**given):
@@ -23,18 +26,64 @@ def descend(**given):
     return run.w, run.b
 
 
+def descend_status(**given):
+    run = gdref.descend(**given, convention=CONVENTION, update=UPDATE)
+    return run.w, run.b, run.cost, run.steps, run.status
+
+
+def sequential_step(**given):
+    return gdref.sequential_step(**given, convention=CONVENTION)
+
+
+def max_learning_rate(xs):
+    return gdref.max_learning_rate(xs, convention=CONVENTION)
+
+
 def least_squares(xs, ys):
     line = gdref.least_squares(xs, ys)
     return line.w, line.b
 
 
-def z_score(xs):
-    return gdref.z_score(xs).transform(xs)
+def fit(xs, ys):
+    line = gdref.fit(xs, ys)
+    return line.w, line.b
 
 
-def min_max(xs):
-    return gdref.min_max(xs).transform(xs)
+def dependent_columns(xs):
+    dependent = gdref.least_squares(xs, [0] * len(xs)).dependent
+    return [j in dependent for j in range(len(xs[0]))]
 
 
-def mean_normalization(xs):
-    return gdref.mean_normalization(xs).transform(xs)
+def r_squared(xs, ys):
+    value = gdref.least_squares(xs, ys).r_squared
+    return math.nan if value is None else value
+
+
+def raising(error, function):
+    def raises(**given):
+        try:
+            function(**given)
+        except error:
+            return True
+        return False
+
+    return raises
+
+
+precision_lost = raising(gdref.PrecisionLost, gdref.least_squares)
+invalid_input = raising(gdref.InvalidInput, gdref.descend)
+
+
+def methods_of(make):
+    return (
+        lambda xs: make(xs).transform(xs),
+        lambda xs: make(xs).inverse_transform(xs),
+        lambda xs, w, b: make(xs).unscale(w, b),
+    )
+
+
+z_score, z_score_inverse, z_score_unscale = methods_of(gdref.z_score)
+min_max, min_max_inverse, min_max_unscale = methods_of(gdref.min_max)
+mean_normalization, mean_normalization_inverse, mean_normalization_unscale = methods_of(
+    gdref.mean_normalization
+)

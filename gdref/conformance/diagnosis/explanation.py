@@ -60,12 +60,15 @@ def within_time(ask: Ask) -> Ask:
 
 
 def explain(given: Trial, failure: Failure) -> Explanation:
+    if failure.is_stuck:
+        return Explanation()
     operation = failure.case.operation
     trial = Trial(within_time(given.ask), given.declared)
     evidenced: dict[str, Any] = dict(limits.feature_limits(trial, operation))
     trial = trial.assuming(**evidenced)
-    if reply_to(trial, habits.usual_probe(trial, operation)) is None:
-        return Explanation()
+    # A black box may start at random, and its last digits do not matter.
+    if operation == "fit" or reply_to(trial, habits.usual_probe(trial, operation)) is None:
+        return Explanation(habits=evidenced)
     if seen := dict(habits.chance(trial, operation)):
         return Explanation(observations=seen, habits=evidenced)
 
