@@ -100,6 +100,13 @@ def test_predictions_match_columns_by_name(predict, text, queries, wanted):
     assert predict(text, queries, "--json").report["predictions"] == wanted
 
 
+def test_a_date_format_needs_no_dates_among_the_rows_to_predict(predict):
+    text = "d,x,y\n1/2/24,1,3\n2/2/24,2,5\n"
+    report = predict(text, "New\nx\n5\n", "--json", "--date-format", "%d/%m/%y").report
+    assert report["predictions"] == [11]
+    assert report["prediction_skipped"] == [{"reason": "above the data", "lines": [1]}]
+
+
 def test_a_dropped_row_keeps_its_place_among_the_predictions(predict):
     queries = "a,b\n1,1\n?,2\n3,0\n"
     assert "--predict: line 3, column 'a'" in predict(PLANE, queries).err
@@ -203,7 +210,7 @@ def test_a_plot_names_its_run_and_shows_the_descent_or_the_residuals(
     plot, text, options, caption, has_descent
 ):
     words = words_in(plot(text, *options.split()))
-    assert caption in words
+    assert caption in words and "table.csv, " in words
     assert ("Cost by step" in words, "The residuals" in words) == (has_descent, not has_descent)
 
 

@@ -23,7 +23,11 @@ def add_fit(parser: argparse.ArgumentParser) -> None:
     add("--predict", metavar="FILE", help="predict each row of another table")
     add("--json", action="store_true", help="print one JSON object")
     add("--plot", metavar="OUT.svg", help="draw the fit, and the descent or the residuals")
+    add_descent(parser)
+    add_reading(parser)
 
+
+def add_descent(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("descent with your own settings").add_argument
     add("--alpha", type=positive, metavar="A", help="the learning rate")
     add("--steps", type=whole, metavar="N", help="the most steps to take")
@@ -38,6 +42,8 @@ def add_fit(parser: argparse.ArgumentParser) -> None:
     )
     add("--trace", action="store_true", help="print every step")
 
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("when the file is ambiguous").add_argument
     add("--encoding", type=encoding, default="utf-8-sig", metavar="NAME", help="default: UTF-8")
     add("--separator", type=separator, metavar="CHAR", help="one character, or tab, or space")

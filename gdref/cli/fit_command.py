@@ -46,7 +46,10 @@ def run(options: Namespace) -> int:
     if dots:
         from .plots import fit_figure  # which takes a while to import
 
-        fit_figure(table.labels(), dots.rows(), outcome).save(options.plot)
+        source = (
+            "standard input" if options.file == STANDARD_INPUT else os.path.basename(options.file)
+        )
+        fit_figure(source, table.labels(), dots.rows(), outcome).save(options.plot)
     print((as_json if options.json else as_text)(table, outcome, queries))
     return 1 if outcome.has_diverged else 0
 

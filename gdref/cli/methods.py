@@ -133,7 +133,9 @@ def descend(
         after_step=after_step if follower else None,
     )
     point = end.w + [end.b]
-    has_limit = end.status != "converged" and settings.update == "simultaneous"
+    limit = None
+    if end.status != "converged" and settings.update == "simultaneous":
+        limit = max_learning_rate(moments, convention=settings.convention)
     run = Run(
         alpha=settings.alpha,
         steps=end.steps,
@@ -142,9 +144,7 @@ def descend(
         scale=settings.scale,
         gram=gram,
         path=[*follower.path, (end.steps, point)] if follower else [],
-        rate_limit=max_learning_rate(moments, convention=settings.convention)
-        if has_limit
-        else None,
+        rate_limit=limit,
     )
     return run, point
 

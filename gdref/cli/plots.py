@@ -42,8 +42,9 @@ class Bowl(NamedTuple):
         return self.xx * dw * dw + 2 * self.x * dw * db + db * db
 
 
-def fit_figure(names: list[str], rows: list[list[float]], outcome: Outcome) -> Figure:
-    figure = Figure(f"Linear fit of {names[-1]}", caption_of(outcome))
+def fit_figure(source: str, names: list[str], rows: list[list[float]], outcome: Outcome) -> Figure:
+    data = f"{source}, {counted(outcome.gram.m, 'row')}"
+    figure = Figure(f"Linear fit of {names[-1]}", data, caption_of(outcome))
     rows = [row for row in rows if is_finite(row)]
     *w, b = outcome.point
     is_drawable = rows and is_finite(outcome.point)
@@ -125,9 +126,11 @@ def draw_descent(figure: Figure, path: Path, run: Run, outcome: Outcome) -> None
     panel.line(costs, ORANGE)
     if run.gram.n == 1:
         points = [(w, b) for _, (w, b) in path]
-        points = points[:DIVERGING_POINTS] if outcome.has_diverged else points
+        title = "Contours of the cost"
+        if outcome.has_diverged and len(points) > DIVERGING_POINTS:
+            points, title = points[:DIVERGING_POINTS], "Contours, with the first steps"
         suffix = ", on scaled x" if run.scale else ""
-        panel = contour_panel(figure, "Contours of the cost", bowl_of(run.gram), points, suffix)
+        panel = contour_panel(figure, title, bowl_of(run.gram), points, suffix)
         draw_path(panel, points, ORANGE)
 
 

@@ -27,50 +27,63 @@ MOST_LISTED = 10  # names, or runs of lines, in one sentence
 
 
 def as_json(table: Table, outcome: Outcome, queries: Queries | None) -> str:
-    *features, target = (column.name for column in table.used)
-    best, run, header = outcome.closed_form, outcome.run, table.source.header
-    cost, r_squared = scores(outcome, outcome.point)
     answers = queries.answers(outcome.point) if queries else None
-    return to_json(
-        {
-            "target": target,
-            "features": features,
-            "left_out": [column.name for column in table.unused],
-            "rows": table.rows,
-            "dropped": table.skipped.count(UNREADABLE) + table.skipped.count(SUMMARY),
-            "header": header.line if header else None,
-            "skipped": [
-                {"reason": why, "lines": lines} for why, lines in table.skipped.by_reason()
-            ],
-            "days_since": table.origins(),
-            "w": outcome.point[:-1],
-            "b": outcome.point[-1],
-            "intercept": outcome.has_intercept,
-            "dependent": [features[j] for j in best.dependent],
-            "nearly_dependent": {
-                features[j]: [features[k] for k in sources]
-                for j, sources, is_exact in redundancies_in(outcome)
-                if not is_exact
-            },
-            "cost": cost,
-            "r_squared": r_squared,
-            "method": outcome.method,
-            "convention": outcome.convention,
-            "update": run.update if run else "simultaneous",
-            "scale": run.scale if run and outcome.method == "descend" else None,
-            "alpha": run.alpha if run else None,
-            "steps": run.steps if run else None,
-            "status": run.status if run else None,
-            "distance": distance(outcome.gram, outcome.point, outcome.best_point) if run else None,
-            "closed_form": {
-                "w": best.w,
-                "b": best.b,
-                "cost": scores(outcome, outcome.best_point)[0],
-            },
-            "predictions": list(answers.values()) if answers else None,
-            "prediction_lines": list(answers) if answers else None,
-        }
-    )
+    predictions = {
+        "predictions": list(answers.values()) if answers else None,
+        "prediction_lines": list(answers) if answers else None,
+        "prediction_skipped": skipped_json(queries.table.skipped) if queries else None,
+    }
+    return to_json(table_json(table) | line_json(table, outcome) | run_json(outcome) | predictions)
+
+
+def table_json(table: Table) -> dict[str, object]:
+    *features, target = (column.name for column in table.used)
+    header = table.source.header
+    return {
+        "target": target,
+        "features": features,
+        "left_out": [column.name for column in table.unused],
+        "rows": table.rows,
+        "dropped": table.skipped.count(UNREADABLE) + table.skipped.count(SUMMARY),
+        "header": header.line if header else None,
+        "skipped": skipped_json(table.skipped),
+        "days_since": table.origins(),
+    }
+
+
+def skipped_json(skipped: Skipped) -> list[dict[str, object]]:
+    return [{"reason": reason, "lines": lines} for reason, lines in skipped.by_reason()]
+
+
+def line_json(table: Table, outcome: Outcome) -> dict[str, object]:
+    names = [column.name for column in table.used]
+    near = [found for found in redundancies_in(outcome) if not found.is_exact]
+    cost, r_squared = scores(outcome, outcome.point)
+    return {
+        "w": outcome.point[:-1],
+        "b": outcome.point[-1],
+        "intercept": outcome.has_intercept,
+        "dependent": [names[j] for j in outcome.closed_form.dependent],
+        "nearly_dependent": {names[j]: [names[k] for k in sources] for j, sources, _ in near},
+        "cost": cost,
+        "r_squared": r_squared,
+    }
+
+
+def run_json(outcome: Outcome) -> dict[str, object]:
+    best, run = outcome.closed_form, outcome.run
+    least_cost, _ = scores(outcome, outcome.best_point)
+    return {
+        "method": outcome.method,
+        "convention": outcome.convention,
+        "update": run.update if run else "simultaneous",
+        "scale": run.scale if run and outcome.method == "descend" else None,
+        "alpha": run.alpha if run else None,
+        "steps": run.steps if run else None,
+        "status": run.status if run else None,
+        "distance": distance(outcome.gram, outcome.point, outcome.best_point) if run else None,
+        "closed_form": {"w": best.w, "b": best.b, "cost": least_cost},
+    }
 
 
 def as_text(table: Table, outcome: Outcome, queries: Queries | None) -> str:

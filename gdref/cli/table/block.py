@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...errors import InvalidInput
-from .cells import TEXT, Kind, common_kind, kind_of
+from .cells import EMPTY, Kind, common_kind, kind_of
 from .options import Options
-from .rows import SURE_COMMENT, Line, Row, is_marked, is_rule, split
+from .rows import SURE_COMMENT, WORD, Line, Row, is_marked, is_rule, split
 
 MAX_COLUMNS = 16_384  # a spreadsheet's
 
@@ -21,6 +21,20 @@ class Sample:
     least_values: int  # in a data row: two for a fit, and maybe one for a prediction
 
 
+def rows_in(lines: list[Line], separator: str) -> tuple[list[Row], InvalidInput | None]:
+    """The rows as far as they can be read, and what stopped that. Another separator may not."""
+    rows = []
+    try:
+        for line, cells in split(lines, separator):
+            if len(cells) > MAX_COLUMNS:
+                raise InvalidInput(f"line {line} has more than the limit of {MAX_COLUMNS:,} cells")
+            if not is_rule(cells):
+                rows.append((line, [cell.strip() for cell in cells]))
+    except InvalidInput as fault:
+        return rows, fault
+    return rows, None
+
+
 class Block:
     """The commonest shape among the rows that hold values: a width, and a kind for each column."""
 
@@ -28,38 +42,21 @@ class Block:
         self.separator, self.options = separator, options
         self.least_values = sample.least_values
         self.texts = dict(sample.above + sample.lines)
-        self.fault: InvalidInput | None = None
-        self.above = self.rows_of(sample.above)
-        self.fault = None  # lines that are ruled out may be broken
-        self.every_row = self.rows_of(sample.lines)
+        self.above, _ = rows_in(sample.above, separator)  # lines that are ruled out may be broken
+        self.every_row, self.fault = rows_in(sample.lines, separator)
         self.rows = [row for row in self.every_row if not self.is_comment(row[1])]
 
         self.counts = {line: self.count_values(cells) for line, cells in self.above + self.rows}
-        enough = min(
-            self.least_values, max((self.counts[line] for line, _ in self.rows), default=0)
-        )
-        filled = [row for row in self.rows if self.counts[row[0]] >= max(enough, 1)]
+        most = max((self.counts[line] for line, _ in self.rows), default=0)
+        enough = min(self.least_values, max(most, 1))
+        filled = [row for row in self.rows if self.counts[row[0]] >= enough]
         widths = Counter(len(cells) for _, cells in filled)
         self.width = max(widths, key=widths.__getitem__, default=0)
         self.typical = [row for row in filled if len(row[1]) == self.width]
         self.columns = list(zip(*(cells for _, cells in self.typical)))
         self.kinds = [common_kind(cells, options.date_format) for cells in self.columns]
+        # Where the columns of values are.
         self.places = [j for j, kind in enumerate(self.kinds) if kind.is_value]
-
-    def rows_of(self, lines: list[Line]) -> list[Row]:
-        """The rows as far as they can be read. Another separator may read them all."""
-        rows = []
-        try:
-            for line, cells in split(lines, self.separator):
-                if len(cells) > MAX_COLUMNS:
-                    raise InvalidInput(
-                        f"line {line} has more than the limit of {MAX_COLUMNS:,} cells"
-                    )
-                if not is_rule(cells):
-                    rows.append((line, [cell.strip() for cell in cells]))
-        except InvalidInput as fault:
-            self.fault = fault
-        return rows
 
     def kind(self, cell: str) -> Kind:
         return kind_of(cell, self.options.date_format)
@@ -80,17 +77,22 @@ class Block:
 
     def words_in(self, cells: list[str]) -> list[str]:
         """What else stands in those columns, apart from missing cells."""
-        found = (
-            (cells[j], self.kind(cells[j]), self.kinds[j]) for j in self.places if j < len(cells)
-        )
-        return [
-            cell for cell, kind, own in found if kind == TEXT or (kind.is_value and kind != own)
-        ]
+        found = ((j, self.kind(cells[j])) for j in self.places if j < len(cells))
+        return [cells[j] for j, kind in found if kind not in (self.kinds[j], EMPTY)]
 
     def is_named_by(self, names: list[str]) -> bool:
         """Whether each column of values has a name of its own. The first may be an index."""
         own = [names[j] for j in self.places if j < len(names)]
         return len(set(own)) == len(self.places) and all(own[1:]) and not self.values_in(names)
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each column starts and ends, if spaces pad them all into straight lines."""
+        rows = [[word.span() for word in WORD.finditer(self.texts[n])] for n, _ in self.typical]
+        if any(len(row) != self.width for row in rows):
+            return []
+        spans = [(min(s for s, _ in cells), max(e for _, e in cells)) for cells in zip(*rows)]
+        return spans if all(left[1] < right[0] for left, right in zip(spans, spans[1:])) else []
 
     @cached_property
     def first_line(self) -> int:

@@ -18,11 +18,12 @@ MISSING = re.compile(
     r"[-–—?*._]*|n/?a|n\.[ad]\.?|<na>|[-+]?(nan|inf|infinity|∞)|null|none|nil|missing|#.*[!?]|#n/a",
     re.IGNORECASE,
 )
-PLAIN = r"[-+]?(?:\d{1,99}(?:\.\d{0,99})?|\.\d{1,99})(?:[eE][-+]?\d{1,3})?"
-PLAIN_NUMBER = re.compile(PLAIN, re.ASCII)
+PLAIN_NUMBER = re.compile(
+    r"[-+]?(?:\d{1,99}(?:\.\d{0,99})?|\.\d{1,99})(?:[eE][-+]?\d{1,3})?", re.ASCII
+)
 QUANTITY = re.compile(
     r"(?P<sign>[-+]?)(?P<prefix>[A-Z]{0,2}[$€£¥₹₩₽]|)\s?(?P<late_sign>-?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,'’]|\s(?=\d))*)(?:(?:[eE]|[dD](?=[-+]))(?P<exponent>[-+]?\d+))?"
+    r"(?P<digits>[.,]?\d(?:[\d.,'’]|[^\S\t](?=\d))*)(?:(?:[eE]|[dD](?=[-+]))(?P<exponent>[-+]?\d+))?"
     r"(?:(?<=[.,])-|(?P<last_sign>-$))?"  # 120,- is a whole price, and 120- is negative
     r"\s?(?P<suffix>[%‰$€£¥₹₩₽]|°?[a-zA-Zµμ°Ωłč]{1,10}[23²³]?(?:/[a-zA-Z]{1,4}[23²³]?)?|)"
 )

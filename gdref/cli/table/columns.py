@@ -18,7 +18,7 @@ from .options import Options, Refusal
 from .rows import trimmed
 
 LISTED_COLUMNS = 50  # in a message
-INDEX_NAMES = ("", "Unnamed: 0")  # as R and pandas head a column of row numbers
+INDEX_NAMES = ("", "Unnamed: 0", "..")  # as R, pandas and reST head a column of row numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +70,8 @@ def describe_columns(layout: Layout, date_format: str | None) -> list[Column]:
     for j, name in enumerate(names[:width]):
         sample = [cells[j] for cells in body if j < len(cells)]
         kind = common_kind(sample, date_format)
-        is_first = all(column.kind == EMPTY for column in columns)
-        is_index = bool(header) and kind.is_number and name in INDEX_NAMES and is_first
+        is_unnamed = bool(header) and kind.is_number and name in INDEX_NAMES
+        is_index = is_unnamed and all(column.kind == EMPTY for column in columns)
         if name and uses[name] > 1:
             name += f" (column {j + 1})"
         columns.append(Column(j, name or f"column {j + 1}", kind, sample, is_index))

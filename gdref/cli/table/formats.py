@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import decimal
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -12,13 +11,11 @@ from typing import Union
 from ..._columns import Column as Values, as_column, decimal_column
 from ..._inputs import as_exact
 from ...errors import InvalidInput
-from .cells import PLAIN, PLAIN_NUMBER, TIME, TRUTHS, Kind, kind_of, readings
+from .cells import PLAIN_NUMBER, TIME, TRUTHS, Kind, kind_of, readings
 from .dates import NANOSECONDS_A_DAY, nanoseconds
 from .options import Refusal
 
-PLAIN_LINES = re.compile(rf"(?: *{PLAIN} *\n)+", re.ASCII)
-FIXED_POINT = re.compile(r" *[-+]?0{1,99}(?:\.(0{1,99}))? *")
-ALL_ZEROS = str.maketrans("123456789", "000000000")  # a batch then has few distinct lines to match
+ALL_ZEROS = str.maketrans("123456789", "000000000")  # a batch then has few shapes to check
 EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 MARK_NAMES = {".": "point", ",": "comma"}
 FAR_LARGER = 10  # 850 beside 1.234 suggests a thousands point, but 2 beside 1.234 does not
@@ -84,32 +81,27 @@ class Numbers:
         is_odd = text.endswith("0") or self.largest_whole > FAR_LARGER * abs(float(text))
         return 0 < self.largest_whole < 1000 and is_odd
 
-    def plain_text(self, cells: Sequence[str]) -> str:
-        """The cells as lines with a decimal point, or nothing where that takes a closer look."""
-        text = "\n".join(cells) + "\n"
-        if self.kind.unit or (self.mark != "." and "." in text) or text.count("\n") > len(cells):
-            return ""
-        return text.replace(",", ".") if self.mark == "," else text
-
-    def are_plain(self, cells: Sequence[str]) -> bool:
-        text = self.plain_text(cells)
-        return fixed_places(text) is not None or bool(PLAIN_LINES.fullmatch(text))
+    def plain_text(self, cells: Sequence[str]) -> tuple[str, set[str]] | None:
+        """If all the cells are in plain notation: them as lines, and their shapes, such as 0.00."""
+        text = "\n".join(cells)
+        if self.kind.unit or (self.mark != "." and "." in text) or text.count("\n") >= len(cells):
+            return None
+        if self.mark == ",":
+            text = text.replace(",", ".")
+        shapes = {shape.strip() for shape in set(text.translate(ALL_ZEROS).split("\n"))}
+        return (text, shapes) if all(map(PLAIN_NUMBER.fullmatch, shapes)) else None
 
     def values(self, cells: Sequence[str]) -> Values:
-        text = self.plain_text(cells)
-        if (places := fixed_places(text)) is not None:
-            return decimal_column(list(map(int, text.replace(".", "").split())), 10**places)
-        if PLAIN_LINES.fullmatch(text):
+        plain = self.plain_text(cells)
+        if not plain:
+            return from_decimals([self.read(cell.strip()) for cell in cells])
+        text, shapes = plain
+        endings = {shape.lstrip("+-0").removeprefix(".") for shape in shapes}
+        ending = endings.pop()
+        if endings or ending.strip("0"):
             return from_decimals(list(map(Decimal, text.split())))
-        return from_decimals([self.read(cell.strip()) for cell in cells])
-
-
-def fixed_places(text: str) -> int | None:
-    """The decimal places of every line, if they agree, as in most programs' output."""
-    shapes = set(text.translate(ALL_ZEROS).split("\n")[:-1])
-    matches = [FIXED_POINT.fullmatch(shape) for shape in shapes]
-    places = {len(match[1] or "") if match else None for match in matches}
-    return places.pop() if len(places) == 1 else None
+        # Most programs write a fixed number of decimal places, and then ints are far quicker.
+        return decimal_column(list(map(int, text.replace(".", "").split())), 10 ** len(ending))
 
 
 def mark_in(cell: str) -> bool:

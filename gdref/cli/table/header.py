@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ...errors import InvalidInput
 from .block import Block
-from .cells import EMPTY, NUMBER, TEXT
+from .cells import NUMBER, TEXT
+from .names import could_be_row_names, names_in
 from .options import Refusal
-from .rows import COMMENT_MARK, Row, is_marked, is_setting, trimmed
+from .rows import Row, is_marked, is_setting, trimmed
 
 YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
@@ -34,30 +35,31 @@ def find_header(block: Block) -> Header | None:
         row = next((row for row in block.above if row[0] == block.options.header), None)
         return Header(row[0], names_in(row, block)) if row else None
 
-    top = block.first_line
-    above = [row for row in block.above + block.every_row if row[0] < top]
-    found: list[Header] = []
-    settings = 0
-    for row in reversed(above):
-        if block.is_comment(row[1]):
-            continue
-        # One pair of cells with a value may be a bad row, but more make a list of settings.
-        if is_setting(row[1]) or (settings > 1 and len(trimmed(row[1])) == 2):
-            settings += 1
-            if found:
-                break
-        elif is_label(names := names_in(row, block), block):
-            found.append(Header(row[0], names))
-        elif found and block.counts[row[0]]:
-            break
-    if found:
-        return best_header(found, block)
+    above = [row for row in block.above + block.every_row if row[0] < block.first_line]
+    if labels := last_labels([row for row in above if not block.is_comment(row[1])], block):
+        return best_header(labels, block)
     # numpy.savetxt and others write the names as a comment.
     comments = [row for row in above if is_marked(row[1]) and block.texts[row[0]].strip("#/ \r\n")]
-    for row in comments[-1:]:
-        if is_label(names := names_in(row, block), block) and len(names) == block.width:
-            return Header(row[0], names)
-    return None
+    names = names_in(comments[-1], block) if comments else []
+    is_header = is_label(names, block) and len(names) == block.width
+    return Header(comments[-1][0], names) if is_header else None
+
+
+def last_labels(rows: list[Row], block: Block) -> list[Header]:
+    """The rows that could be names, from the last of them up to any setting or other data."""
+    labels: list[Header] = []
+    settings = 0
+    for line, cells in reversed(rows):
+        names = names_in((line, cells), block)
+        # One pair of cells with a value may be a bad row, but more make a list of settings.
+        is_pair = is_setting(cells) or (settings > 1 and len(trimmed(cells)) == 2)
+        if is_pair:
+            settings += 1
+        if is_label(names, block) and not is_pair:
+            labels.append(Header(line, names))
+        elif labels and (is_pair or block.counts[line]):
+            break
+    return labels
 
 
 def is_label(names: list[str], block: Block) -> bool:
@@ -81,50 +83,10 @@ def best_header(found: list[Header], block: Block) -> Header:
         is_below_names = block.separator != " " and len(set(complete.get(line - 1, ())) - {""}) > 2
         is_first = not (is_below_names or (line - 1 in complete and 2 * units > len(names)))
         named = block.width if line in complete else len(set(names))
-        return len(wanted & set(names)), line in complete, is_first, named, line
+        is_words = sum(block.kind(name).is_number for name in names) < block.least_values
+        return len(wanted & set(names)), is_words, line in complete, is_first, named, line
 
     return max(found, key=merit)
-
-
-def names_in(row: Row, block: Block) -> list[str]:
-    """The row as one name for each column, or nothing if it cannot be that."""
-    line, cells = row
-    text = block.texts[line].strip()
-    if is_marked(cells):
-        text, first = (COMMENT_MARK.sub("", part, count=1).strip() for part in (text, cells[0]))
-        is_alone = not first and (block.separator == " " or len(cells) > block.width)
-        cells = cells[1:] if is_alone else [first, *cells[1:]]
-    needed = max((j + 1 for j, kind in enumerate(block.kinds) if kind != EMPTY), default=0)
-    if block.separator == " ":
-        unlabelled = cells[1:] if cells and cells[0].endswith(":") else cells
-        with_units = re.findall(r"[^\s,]+(?: [(\[]\S+)?", text)
-        for names in unlabelled, cells, with_units, re.split(r"\s{2,}|\t", text):
-            if needed <= len(names) <= block.width:
-                return names
-    elif len(cells) >= needed:
-        return cells
-    if len(cells) == needed - 1 and len(cells) >= block.least_values and has_row_names(line, block):
-        return ["", *cells]
-    return []
-
-
-def has_row_names(line: int, block: Block) -> bool:
-    """Whether the first column is one of those that R and pandas print with no heading."""
-    first = list(block.columns[0])
-    heading, row = (block.texts[number].rstrip() for number in (line, block.typical[0][0]))
-    is_quoted = heading.startswith('"') and row.startswith('"')
-    if not block.kinds[0].is_number:
-        return is_quoted or block.separator in " \t"
-    is_aligned = heading.startswith(" ") and len(heading) == len(row)
-    is_counted = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
-    is_tabbed = block.separator == "\t" and is_counted and block.kinds[-1].is_number
-    is_sure = is_quoted or is_aligned or is_tabbed or line == block.options.header
-    return is_sure and could_be_row_names(block)
-
-
-def could_be_row_names(block: Block) -> bool:
-    first = block.columns[0]
-    return all(map(str.isdecimal, first)) and len(set(first)) == len(first)
 
 
 def check_header(block: Block, header: Header | None) -> None:

@@ -81,7 +81,7 @@ def table_to_predict(file: TextIO, fitted: Table) -> Table:
         features=",".join(names),
         drop_missing=given.drop_missing,
         decimal_mark=given.decimal_mark,
-        date_format=given.date_format,
+        date_format=given.date_format if fitted.origins() else None,
         totals="keep",
         comments=given.comments,
     )

@@ -5,16 +5,18 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import TextIO
 
 from ...errors import InvalidInput
-from .cells import EMPTY, TEXT, kind_of
+from .cells import EMPTY, TEXT, TRUTH, kind_of
 
 Line = tuple[int, str]  # its number, from 1, and its text
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
 MAX_LINE = 1_000_000  # characters
+WORD = re.compile(r"\S+")
 RULE = re.compile(r"[-=:+_─]+|```.*")
 COMMENT_MARK = re.compile(r"\s*(?:#+|//)")
 SURE_COMMENT = re.compile(r"\s*(?:#+|//)(?:\s|$)")
@@ -22,7 +24,7 @@ SPACING = re.compile(r"\t|,(?=\s|$)")  # counts as space: loggers write `10:00 1
 
 
 def read_lines(file: TextIO) -> Iterator[Line]:
-    for number, text in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+    for number, text in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
         if len(text) > MAX_LINE:
             raise InvalidInput(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
         yield number, text
@@ -79,7 +81,7 @@ def is_setting(cells: list[str]) -> bool:
     cells = trimmed(cells)
     if len(cells) != 2 or kind_of(cells[0]) != TEXT:
         return False
-    return cells[0].endswith((":", "=")) or kind_of(cells[1]).is_value
+    return cells[0].endswith((":", "=")) or kind_of(cells[1]) not in (TEXT, EMPTY, TRUTH)
 
 
 def trimmed(cells: list[str]) -> list[str]:

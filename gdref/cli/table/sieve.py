@@ -61,7 +61,7 @@ class Sieve:
         if self.columns[0] in self.unused and any(map(COMMENT_MARK.match, cells[0])):
             return False
         return all(
-            isinstance(form, Numbers) and form.are_plain(cells[column.index])
+            isinstance(form, Numbers) and form.plain_text(cells[column.index])
             for column, form in zip(self.used, self.formats)
         )
 
@@ -165,7 +165,9 @@ class Sieve:
         values = sum(kind_of(cell, date_format) == kind != TEXT for cell, kind in used)
         words = sum(kind_of(cell, date_format) not in (kind, EMPTY) for cell, kind in used)
         if not words:
-            return not any(cell for cell, _ in used)
+            valued = (cells[c.index] for c in self.valued if c.index < len(cells))
+            has_value = any(kind_of(cell, date_format).is_value for cell in valued)
+            return not has_value and not any(cell for cell, _ in used)
         is_sentence = self.source.separator == " " and words >= max(values, 2)
         is_as_wide = len(trimmed(cells)) <= len(self.columns) <= len(cells)
         is_below = is_apart and self.last_data_line

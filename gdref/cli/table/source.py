@@ -43,7 +43,10 @@ class Skipped:
 class Source:
     def __init__(self, file: TextIO, options: Options, least_values: int) -> None:
         self.options, self.skipped = options, Skipped()
-        above, lines = self.take_lines_above(self.up_to_last_line(read_lines(file)))
+        lines = read_lines(file)
+        if options.last_line:
+            lines = self.up_to(options.last_line, lines)
+        above, lines = self.take_lines_above(lines)
         sample = take_sample(lines)
         layout = find_layout(Sample(above, sample, least_values), options)
         self.separator, self.header = layout.block.separator, layout.header
@@ -58,12 +61,9 @@ class Source:
         below = (line for line in sample if line[0] > header_line)
         self.rows = split(chain(below, lines), self.separator)
 
-    def up_to_last_line(self, lines: Iterator[Line]) -> Iterator[Line]:
-        if self.options.last_line is None:
-            yield from lines
-            return
+    def up_to(self, last_line: int, lines: Iterator[Line]) -> Iterator[Line]:
         for number, text in lines:
-            if number <= self.options.last_line:
+            if number <= last_line:
                 yield number, text
             elif text.strip():
                 self.skipped.add(OUTSIDE, [number])

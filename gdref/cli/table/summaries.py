@@ -27,6 +27,7 @@ TOTAL = re.compile(
     rf"|\b(?:sub)?totals?{EDGE}$",
     re.IGNORECASE | re.MULTILINE,
 )
+TOTAL_STEM = re.compile("total|sum|gesamt")  # far quicker to look for
 STATISTIC = re.compile(
     rf"{EDGE}(?:mean|average|avg|median|variance|sd|std|[257][05]%"
     rf"|st\w{{0,6}}\.? ?(?:dev|err)\w{{0,6}}){EDGE}",
@@ -60,7 +61,8 @@ class Summaries:
         labels = [cell for _, cells in rows for cell in cells[self.width :]]
         for j in (column.index for column in self.unused):
             labels += [cells[j] for _, cells in rows if j < len(cells)]
-        if self.options.totals == "keep" or not TOTAL.search("\n".join(labels)):
+        text = "\n".join(labels).lower()
+        if self.options.totals == "keep" or not (TOTAL_STEM.search(text) and TOTAL.search(text)):
             return rows
         totals = {line for line, cells in rows if any(map(TOTAL.search, cells))}
         if not self.options.totals:
