@@ -5,13 +5,13 @@ from ._types import Matrix
 from .exact import dot
 
 
-def extremes(matrix: Matrix, bits: int) -> tuple[int, int]:
-    """λmin and λmax, each to within about n² and never 0.
+def extremes(matrix: Matrix, bits: int, significant: int) -> tuple[int, int]:
+    """λmin and λmax, to that many significant bits or to about n², and never 0.
 
     The matrix must be positive semi-definite, with a trace of at most 2^bits.
     """
     bands = tridiagonal(matrix, bits)
-    return bisect(bands, 0, bits), bisect(bands, len(matrix) - 1, bits)
+    return bisect(bands, 0, bits, significant), bisect(bands, len(matrix) - 1, bits, significant)
 
 
 def trace(matrix: Matrix) -> int:
@@ -48,17 +48,27 @@ def reflect(matrix: Matrix, v: list[int], bits: int) -> None:
         row[:] = [a - ((v_i * q_j + q_i * v_j) >> bits) for a, v_j, q_j in zip(row, v, q)]
 
 
-def bisect(bands: list[tuple[int, int]], rank: int, bits: int) -> int:
-    """The eigenvalue that has `rank` others below it, found a bit at a time."""
-    found = 0
-    for place in range(bits, -1, -1):
-        guess = found + (1 << place)
-        # As many eigenvalues lie below the guess as A − guess·I has negative pivots.
-        pivot, below = 1, 0
-        for entry, square in bands:
-            pivot = (entry - guess - square // pivot) or 1
-            if pivot < 0:
-                below += 1
-        if below <= rank:
-            found = guess
-    return max(found, 1)
+def bisect(bands: list[tuple[int, int]], rank: int, bits: int, significant: int) -> int:
+    """The eigenvalue that has `rank` others below it: first its leading bit, and then the rest."""
+    leading, too_high = 0, bits + 1
+    while too_high - leading > 1:
+        middle = (leading + too_high) // 2
+        if count_below(bands, 1 << middle) <= rank:
+            leading = middle
+        else:
+            too_high = middle
+    found = 1 << leading
+    for place in range(leading - 1, max(leading - significant, -1), -1):
+        if count_below(bands, found + (1 << place)) <= rank:
+            found += 1 << place
+    return found
+
+
+def count_below(bands: list[tuple[int, int]], guess: int) -> int:
+    """As many eigenvalues lie below the guess as A − guess·I has negative pivots."""
+    pivot, below = 1, 0
+    for entry, square in bands:
+        pivot = (entry - guess - square // pivot) or 1
+        if pivot < 0:
+            below += 1
+    return below

@@ -14,6 +14,7 @@ if TYPE_CHECKING or FULL_PYTHON:
 SHOWN_CHARACTERS = 40  # of a refused value
 BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, and few to hold
 PLAIN = (list, tuple)
+UNORDERED = ("frozenset", "dict_view")  # on MicroPython, whose dicts forget their order
 
 
 def refusal(place: str, wanted: object, value: object) -> InvalidInput:
@@ -73,7 +74,7 @@ def as_count(value: Any, place: str) -> int:
 
 
 def as_flag(value: Any, place: str) -> bool:
-    if entries_of(value) is not None or value not in (True, False):
+    if type(value).__name__ not in ("bool", "bool_", "int") or value not in (True, False):
         raise refusal(place, "True or False", value)
     return bool(value)
 
@@ -93,7 +94,7 @@ def entries_of(value: Any) -> Any:
         return None
     if FULL_PYTHON:
         value = unwrapped(value)
-    elif isinstance(value, dict) or hasattr(value, "union"):  # a mapping or a set
+    elif kind.__name__ in UNORDERED or isinstance(value, (dict, set)):
         return None
     try:
         return value if type(value) in PLAIN else iter(value)
@@ -140,10 +141,14 @@ def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[An
     """The entries of a row or of w, of which there must be that many."""
     items = as_row(values)
     if length is not None and len(items) != length:
-        if FULL_PYTHON and entries_of(values) is None and way_out(values):
-            raise refusal(place, f"a list of {length} numbers", values)
-        raise refusal("the length of " + place, length, len(items))
+        raise wrong_length(place, length, items)
     return items
+
+
+def wrong_length(place: str, length: int, items: list[Any]) -> InvalidInput:
+    if FULL_PYTHON and len(items) == 1 and way_out(items[0]):  # such as a mapping, taken whole
+        return refusal(place, f"a list of {length} numbers", items[0])
+    return refusal("the length of " + place, length, len(items))
 
 
 def is_flat(rows: Sequence[Any]) -> bool:
@@ -189,9 +194,11 @@ def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: boo
     except OverflowError:
         return overflowed
     for j, slope in enumerate(slopes):
-        if entries_of(slope) is None:
+        try:
             is_nan = slope != slope  # once the run is under way, what inf − inf leaves behind
             if slope in (INF, -INF) or (is_nan and not is_start):
                 return overflowed
+        except (ArithmeticError, TypeError, ValueError):
+            pass  # it is no number, as the next line will say
         slopes[j] = as_exact(slope, "gradient[{}]", j).round()
     return slopes

@@ -6,14 +6,20 @@ which moves nothing. So this follows the move from an arbitrary start, in fixed 
 """
 
 from ._gram import Gram
-from ._portable import bit_length
-from ._types import Iterator, Matrix
+from ._portable import FULL_PYTHON
+from ._types import Any, Callable, Iterator, Optional
 from .exact import Ratio, dot, symmetric
 
 DECISIVE_BITS = 64  # moves that shrink or grow by this much have settled, or have diverged
 SQUARINGS = 96  # moves that last for 2⁹⁶ sweeps are on the boundary; a float α is never that near
 GUARD_BITS = 24
+FIRST_SWEEPS = 32  # single sweeps, which show strong growth with no matrix product
 PRIME = 2**61 - 1  # powers modulo this make a start that no eigenvector of real data misses
+
+# With many features, floats try first: they are far quicker, and settle all but close calls.
+MANY_FEATURES = 32
+FLOAT_SQUARINGS = 20  # after which their own errors are still small
+FLOAT_SETTLED = 2.0**-32  # they cannot follow a move much further down
 
 
 def sweep_grows(data: Gram, rate: Ratio) -> bool:
@@ -32,38 +38,62 @@ def sweep_grows(data: Gram, rate: Ratio) -> bool:
         [[(rate * data.dot(i, j)).floor(bits) for j in range(i + 1)] for i in range(data.y)]
     )
     start = [(((j + 2) ** 99 % PRIME) << bits) // PRIME for j in range(data.y)]
-    first = [new - old for new, old in zip(swept(start, scaled, bits), start)]
-    grown = max(size_of(first), bits) + DECISIVE_BITS + swell
-    for move in later_moves(first, scaled, bits):
-        if not bits - DECISIVE_BITS < size_of(move) < grown:
-            return size_of(move) >= grown
-    return True
+
+    def fixed_dot(left: list[int], right: list[int]) -> int:
+        return dot(left, right) >> bits
+
+    move = [new - old for new, old in zip(swept(start, scaled, fixed_dot), start)]
+    one = 1 << bits
+    settled, grown = one >> DECISIVE_BITS, max(size_of(move), one) << (DECISIVE_BITS + swell)
+    for _ in range(FIRST_SWEEPS):
+        move = swept(move, scaled, fixed_dot)
+        if size_of(move) >= grown:
+            return True
+
+    verdict = None
+    if FULL_PYTHON and data.n >= MANY_FEATURES and grown < one << (2 * DECISIVE_BITS):
+        in_floats = [[value / one for value in row] for row in scaled]
+        moves = later_moves([value / one for value in move], in_floats, dot, 1.0, FLOAT_SQUARINGS)
+        verdict = outcome(moves, FLOAT_SETTLED, grown / one)
+    if verdict is None:
+        verdict = outcome(later_moves(move, scaled, fixed_dot, one, SQUARINGS), settled, grown)
+    return verdict is not False
 
 
-def size_of(move: list[int]) -> int:
-    return bit_length(max(map(abs, move)))
+def outcome(moves: Iterator[list[Any]], settled: float, grown: float) -> Optional[bool]:
+    """Whether the moves grow, or None if they neither grow nor settle."""
+    for move in moves:
+        if not settled < size_of(move) < grown:
+            return not size_of(move) <= settled
+    return None
 
 
-def swept(error: list[int], scaled: Matrix, bits: int) -> list[int]:
-    """G·error"""
+def size_of(move: list[Any]) -> Any:
+    return sum(map(abs, move))
+
+
+def swept(error: list[Any], scaled: list[list[Any]], times: Callable[[Any, Any], Any]) -> list[Any]:
+    """G·error, where `times` is the dot product."""
     error = error.copy()
     for j, row in enumerate(scaled):
-        error[j] -= dot(row, error) >> bits
+        error[j] -= times(row, error)
     return error
 
 
-def later_moves(move: list[int], scaled: Matrix, bits: int) -> Iterator[list[int]]:
-    """Single sweeps first, for the price of one squaring, since they decide most cases."""
+def later_moves(
+    move: list[Any],
+    scaled: list[list[Any]],
+    times: Callable[[Any, Any], Any],
+    one: Any,
+    squarings: int,
+) -> Iterator[list[Any]]:
+    """The move after ever more sweeps."""
     n = len(move)
-    for _ in range(n):
-        move = swept(move, scaled, bits)
-        yield move
-    columns = [
-        swept([1 << bits if j == k else 0 for j in range(n)], scaled, bits) for k in range(n)
-    ]
-    for _ in range(SQUARINGS):
+    units = [[one if j == k else 0 * one for j in range(n)] for k in range(n)]
+    columns = [swept(unit, scaled, times) for unit in units]
+    for _ in range(squarings):
         rows = list(zip(*columns))
         for _ in range(n // 4 + 1):  # a quarter of a squaring's work, which may spare several
-            move = [dot(row, move) >> bits for row in rows]
+            move = [times(row, move) for row in rows]
             yield move
-        columns = [[dot(row, column) >> bits for row in rows] for column in columns]
+        columns = [[times(row, column) for row in rows] for column in columns]

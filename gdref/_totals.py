@@ -2,7 +2,7 @@
 
 from math import isfinite
 
-from ._inputs import as_exact, as_numbers, as_row, check_same_length, refusal
+from ._inputs import as_exact, as_numbers, as_row, check_same_length, refusal, wrong_length
 from ._portable import BITS, FULL_PYTHON, TYPE_CHECKING, float_ratio
 from ._types import Any, Matrix, Sequence
 from .exact import lcm
@@ -12,9 +12,10 @@ if TYPE_CHECKING or FULL_PYTHON:
 
 MAX_FEATURES = 2000  # the sums then take about 150 MB, and a closed form many minutes
 NOISE_BITS = 2 * (BITS - 1)  # so that this interpreter's last bit has a noise of 1
-DOUBLE_BITS = 53
-WIDE_TAU = 32  # last bits: enough for a value that was printed with 15 digits
-NARROW_TAU = 4  # last bits: enough for a few operations, with few bits to spare
+# τ in last bits, by a type's significant bits. 32 covers a value printed with 15 digits. Narrow
+# floats can spare only enough for a few operations, and float16 for two.
+TAU = {53: 32, 11: 2}
+NARROW_TAU = 4
 
 
 def noise_of(top: int, bottom: int, bits: int, is_target: bool) -> int:
@@ -26,7 +27,7 @@ def noise_of(top: int, bottom: int, bits: int, is_target: bool) -> int:
     """
     if not bits or (top % bottom == 0 and abs(top) < bottom << (bits - 1)):
         return 0
-    last_bits = 1 if is_target else WIDE_TAU if bits == DOUBLE_BITS else NARROW_TAU
+    last_bits = 1 if is_target else TAU.get(bits, NARROW_TAU)
     return (last_bits * last_bits) << (2 * (BITS - bits))
 
 
@@ -98,7 +99,7 @@ class Tally:
         totals = self.summed
         n = totals.n or len(x) or 1
         if len(x) != n:
-            raise refusal(f"the length of xs row {totals.m}", n, len(x))
+            raise wrong_length(f"xs row {totals.m}", n, x)
         if not totals.m:
             totals = no_rows_of(n)
         tops: list[int] = []

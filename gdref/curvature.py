@@ -51,7 +51,7 @@ def eigenvalues(data: Gram, bits: int = PRECISIONS[0]) -> tuple[Ratio, Ratio]:
     """The smallest and the largest eigenvalue of XᵀX, to about n²/2^bits of its trace."""
     unit = data.trace() / 2**bits
     triangle = [[(data.dot(i, j) / unit).floor() for j in range(i + 1)] for i in range(data.y)]
-    smallest, largest = extremes(symmetric(triangle), bits)
+    smallest, largest = extremes(symmetric(triangle), bits, significant=bits + 1)
     return unit * smallest, unit * largest
 
 

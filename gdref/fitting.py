@@ -93,7 +93,9 @@ class ScaledDescent:
         ]
         hessian = symmetric(correlations)
 
-        smallest, largest = extremes(hessian or [[1 << bits]], bits + bit_length(count))
+        trace_bits, significant = bits + bit_length(count), self.gain + 3 * GUARD_BITS
+        smallest, largest = extremes(hessian or [[1 << bits]], trace_bits, significant)
+        largest += largest >> (significant - 2)  # a little too high is safe, and too low is not
         check_work(count, Ratio(largest, smallest))
         self.alpha = Ratio(2 << bits, smallest + largest)  # the quickest fixed rate [SCALE-6]
         # Errors grow by the largest scale when they are taken back to the basis.
@@ -149,7 +151,7 @@ def check_work(features: int, condition: Ratio) -> None:
     if work > MAX_WORK and condition > Ratio(EASY_CONDITION):
         error = NotConverged(
             f"descent on {features} features with a scaled condition number of"
-            f" {condition.round():.3g} would take too long: use least_squares"
+            f" about 2^{squarings} would take too long: use least_squares"
         )
         error.condition_number = condition.round()
         raise error

@@ -111,7 +111,7 @@ def test_dependent_columns(columns, dependent):
 
 
 @pytest.mark.parametrize("share, dependent", [(0.99, [0]), (1.01, [])])
-@pytest.mark.parametrize("kind, tau", [(Decimal, 2**-47), (float32, 2**-21), (float16, 2**-8)])
+@pytest.mark.parametrize("kind, tau", [(Decimal, 2**-47), (float32, 2**-21), (float16, 2**-9)])
 def test_a_column_is_constant_when_it_varies_by_less_than_tau(kind, tau, share, dependent):
     """[LSQ-2]"""
     xs = [kind(Decimal("1.5") * (1 + sign * Decimal(share * tau))) for sign in (1, -1)]

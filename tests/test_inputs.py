@@ -4,7 +4,7 @@ import copy
 import math
 import pickle
 from array import array
-from collections import UserDict
+from collections import UserDict, namedtuple
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -150,6 +150,10 @@ def test_bad_settings(settings, message):
         (lambda: gdref.predict([1650, 3, 5], [1, 2], 0), "length of w must be 1, not 2"),
         (lambda: gdref.minimize([1], [0], alpha=1, steps=1), "gradient must be a function"),
         (lambda: gdref.minimize(list, [0], alpha=1, steps=1, on_step=[]), "on_step must be a"),
+        (lambda: gdref.Moments(XS, YS).add({"a": 1, "b": 2}, 1), "xs row 3 .*Pass its values"),
+        (lambda: gdref.least_squares(XS, YS, intercept=Decimal("sNaN")), "True or False"),
+        (lambda: gdref.least_squares(XS, YS, intercept=2), "True or False"),
+        (lambda: gdref.minimize(lambda _: [Decimal("sNaN")], 1, alpha=1, steps=1), "a finite"),
         (lambda: gdref.z_score([1], ddof=1), "ddof must be below the number of rows"),
         (
             lambda: gdref.z_score([Fraction(1, 2**9999 + k) for k in range(99)]),
@@ -214,4 +218,10 @@ def test_a_number_serves_as_w_for_one_feature():
 
 def test_an_array_of_32_bit_floats_keeps_its_allowance():
     rows = [array("f", [c, c * 1.8 + 32]) for c in (3.1, 7.7, 12.4, 15.9)]
-    assert gdref.least_squares(rows, [1, 2, 3, 4]).dependent == [1]
+    for given in rows, map(memoryview, rows):
+        assert gdref.least_squares(given, [1, 2, 3, 4]).dependent == [1]
+
+
+def test_a_row_s_fields_may_have_any_name():
+    row = namedtuple("row", "columns tolist")
+    assert gdref.fit([row(*x) for x in XS], YS) == gdref.fit(XS, YS)

@@ -16,10 +16,10 @@ def test_arrays_give_the_same_plain_floats_as_lists(dtype):
     assert gdref.min_max(ys).transform(ys) == gdref.min_max(YS).transform(YS)
 
 
-@pytest.mark.parametrize("dtype", ["float32", "float16"])
+@pytest.mark.parametrize("dtype", ["float32", "float16", ">f4", ">f2"])
 def test_narrow_floats_are_dependent_within_their_own_rounding(dtype):
     celsius = np.array([3.1, 7.7, 12.4, 15.9], dtype)
-    xs = np.column_stack([celsius, celsius * 1.8 + 32])
+    xs = np.column_stack([celsius, celsius * 1.8 + 32]).astype(dtype)
     assert gdref.least_squares(xs, YS).dependent == [1]
 
 
@@ -93,3 +93,33 @@ def test_gaps_and_times_in_a_frame_are_refused(frame):
     for kind in "datetime64[ns]", "timedelta64[ns]":
         with pytest.raises(gdref.InvalidInput, match="column 1 .*Divide times by a unit"):
             gdref.fit(frame(YS, np.arange(4).astype(kind)), YS)
+
+
+def test_float16_values_a_few_last_bits_apart_are_no_constant():
+    xs = np.array([20.1, 20.15, 20.2, 20.25, 20.3], "float16")
+    assert gdref.least_squares(xs, range(5)).dependent == []
+
+
+def test_float32_keeps_its_allowance_however_it_is_held():
+    pandas, arrow = pytest.importorskip("pandas"), pytest.importorskip("pyarrow")
+    celsius = np.array([3.1, 7.7, 12.4, 15.9], "float32")
+    rows = np.column_stack([celsius, celsius * 1.8 + 32])
+    frame = pandas.DataFrame(rows, columns=["columns", "get_columns"])
+    for xs in [
+        *(
+            frame.astype(kind)
+            for kind in ("category", "Float32", "float[pyarrow]", "Sparse[float32]")
+        ),
+        pandas.MultiIndex.from_frame(frame),
+        frame.to_records(index=False),
+        [row for _, row in frame.iterrows()],
+        memoryview(rows),
+        map(arrow.array, rows),
+        arrow.FixedSizeListArray.from_arrays(arrow.array(rows.ravel()), 2),
+    ]:
+        assert gdref.least_squares(xs, YS).dependent == [1]
+    wide = frame.astype("float64")
+    for xs in wide.astype("double[pyarrow]"), wide.itertuples(index=False):
+        assert gdref.least_squares(xs, YS).dependent == []
+    with pytest.raises(gdref.InvalidInput, match="pandas or polars DataFrame"):
+        gdref.fit(arrow.table(frame), YS)

@@ -8,7 +8,10 @@ import pytest
 from hypothesis import given, strategies as st
 
 import gdref
+from gdref import _sweep
 from gdref._arrays import float32
+from gdref._precision import helpful_offset
+from gdref.moments import gram_of
 
 from . import oracle
 from .strategies import SMALL, tables
@@ -142,13 +145,15 @@ def test_a_sweep_that_swells_before_it_settles(gaps, status):
     assert sweep_status([17 * 10**8 + gap for gap in gaps], 1) == status
 
 
-def test_a_wide_unstable_sweep_needs_no_matrix_product(monkeypatch):
-    from gdref import _sweep
-
-    rng, calls = random.Random(0), []
-    monkeypatch.setattr(_sweep, "swept", lambda *a, real=_sweep.swept: calls.append(1) or real(*a))
-    xs = [[rng.gauss(0, 1) * (9 if j == 0 else 1) for j in range(100)] for _ in range(20)]
-    assert sweep_status(xs, 0.2) == "diverged" and 0 < len(calls) < 100
+@pytest.mark.parametrize("rows", [20, 60], ids=["dependent", "independent"])
+def test_floats_judge_a_wide_sweep_as_fixed_point_does(rows, monkeypatch):
+    rng = random.Random(rows)
+    xs = [[rng.random() for _ in range(_sweep.MANY_FEATURES)] for _ in range(rows)]
+    alphas = 2.01, 3, 5.6, 5.9
+    statuses = [sweep_status(xs, alpha) for alpha in alphas]
+    monkeypatch.setattr(_sweep, "MANY_FEATURES", math.inf)
+    assert statuses == [sweep_status(xs, alpha) for alpha in alphas]
+    assert set(statuses) == {"max_steps", "diverged"}
 
 
 def is_refused(xs, ys, solve=gdref.least_squares, **options):
@@ -216,9 +221,6 @@ def test_the_feature_with_the_largest_term_is_blamed():
     ],
 )
 def test_the_offset_is_the_mean_where_that_helps(center, gap, offset):
-    from gdref._precision import helpful_offset
-    from gdref.moments import gram_of
-
     assert repr(helpful_offset(gram_of([center - gap, center + gap], [0, 0]), 0)) == repr(offset)
 
 

@@ -104,8 +104,8 @@ def test_descent_can_reach_the_tolerance_of_its_floats(board, build):
 def test_a_refused_row_is_named_and_loses_nothing(board, build):
     script = """
 import gdref
-moments = gdref.Moments([[1, 2.5]], [[3]])
-for x, y in ([1], 1), ([1, float("nan")], 1), ([1e-9, 2], None), ({1, 2}, 1), ([1, 2], [1, 2]):
+moments, unordered = gdref.Moments([[1, 2.5]], [[3]]), {"a": 1, "b": 2}.values()
+for x, y in ([1], 1), ([1, float("nan")], 1), ([1e-9, 2], None), (unordered, 1), ([1, 2], [1, 2]):
     try:
         moments.add(x, y)
     except gdref.InvalidInput as error:

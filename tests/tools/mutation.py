@@ -16,13 +16,18 @@ from tests.support import ROOT
 SEVEN = "hypothesis mse derivatives update descent closed_form scaling".split()
 MODULES = sys.argv[1:] or [*SEVEN, "status", "squared_error", "_precision"]
 TESTS = "examples thresholds inputs formulas closed_form descent properties types".split()
-PYTEST = "python -m pytest -x -q -p no:cacheprovider -k 'not checker'"
+FILES = " ".join(f"tests/test_{name}.py" for name in TESTS)
+# The self-check is the quickest of the tests, and kills most mutants.
+SCRIPT = f"""
+timeout 5 python tests/selfcheck.py &&
+    exec python -m pytest -x -q --assert=plain -k 'not checker' {FILES}
+"""
 CONFIG = f"""
 [cosmic-ray]
 module-path = {json.dumps([f"gdref/{name}.py" for name in MODULES])}
-timeout = 90
+timeout = 45
 excluded-modules = []
-test-command = "{PYTEST} {" ".join(f"tests/test_{name}.py" for name in TESTS)}"
+test-command = "sh test.sh"
 distributor.name = "local"
 """
 
@@ -30,6 +35,7 @@ with tempfile.TemporaryDirectory() as folder:
     for name in "gdref", "tests":
         shutil.copytree(ROOT / name, Path(folder, name), ignore=shutil.ignore_patterns("*.pyc"))
     Path(folder, "ray.toml").write_text(CONFIG)
+    Path(folder, "test.sh").write_text(SCRIPT)
     env = {**os.environ, "PYTHONPATH": folder, "GDREF_EXAMPLES": "40", "GDREF_NO_SHRINKING": "1"}
 
     def cosmic_ray(*words):
