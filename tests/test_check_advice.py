@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+from gdref.conformance.adapter_host import flattened
+
 from .subjects import routine
 from .subjects.gallery import GALLERY
 from .subjects.harness import printing, verdict_on
@@ -24,6 +26,9 @@ OTHER_RULES = {
     "fall-since-the-start": lambda J, start, old, new: J(start) - J(new) < 1e-3,
     "root-of-the-cost": lambda J, start, old, new: abs(J(old) ** 0.5 - J(new) ** 0.5) < 1e-12,
     "relative-change": lambda J, start, old, new: abs(J(old) - J(new)) <= 1e-9 * J(old),
+    "root-of-the-sum": lambda J, start, old, new: (
+        abs((10 * J(old)) ** 0.5 - (10 * J(new)) ** 0.5) < 1e-12
+    ),
     "small-cost": lambda J, start, old, new: J(new) < 1e-8,
     "relative-step": lambda J, start, old, new: math.dist(old, new) < 1e-6 * math.hypot(*new),
 }
@@ -44,6 +49,7 @@ OTHER_RULES = {
         (with_features(2, 2), {"min_features": 2, "max_features": 2}),
         (stopping(on_step(1e-3)), {"min_step": 1e-3}),
         (stopping(on_step_length(1e-8), before_moving=True), {"min_step": 1e-8}),
+        (stopping(on_step(1e-12)), {"min_step": 1e-12}),
         (stopping(on_cost_change(1e-9)), {"min_cost_change": 1e-9}),
         (stopping(on_cost_fall(5e-3), before_moving=True), {"min_cost_change": 5e-3}),
     ],
@@ -90,6 +96,28 @@ def test_a_small_fault_is_not_put_down_to_rounding(name):
 )
 def test_a_false_declaration_fails(is_done, declared):
     assert not verdict_on(descend=stopping(is_done), only=STEPS, **declared).ok
+
+
+def saturating(xs, ys, w, b, alpha, steps):
+    for _ in range(steps):
+        dw, db = RIGHT.gradient(xs, ys, w, b)
+        w, b = RIGHT.move(w, b, [d / (abs(d) + 1e-8) for d in dw], db, alpha)
+    return w, b
+
+
+@pytest.mark.parametrize(
+    "functions",
+    [
+        {"cost": lambda **given: 1.5},
+        {"min_max": lambda xs: [[float(x > 0) for x in row] for row in xs]},
+        {"descend": saturating},
+        {"descend": lambda **given: list(map(math.trunc, flattened(RIGHT.descend(**given))))},
+        {"descend": lambda w, b, **given: ([1e300 * v for v in w], 1e300 * b)},
+    ],
+    ids=["constant", "thresholded", "saturating", "truncated", "huge"],
+)
+def test_a_likeness_to_a_habit_gets_no_flag(functions):
+    assert [finding.declare for finding in verdict_on(**functions).findings] == [{}]
 
 
 def test_too_many_decimals_fail():

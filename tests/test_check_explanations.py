@@ -254,6 +254,16 @@ def test_a_closed_form_that_skips_a_row_is_named():
     assert verdict.findings[0].mistakes == {"skipped-row": "the first row is left out"}
 
 
+def test_results_in_the_other_order_are_pointed_out():
+    verdict = verdict_on(descend=lambda **given: RIGHT.descend(**given)[::-1])
+    assert verdict.explanations["descend"].extent.endswith("b comes last")
+
+
+def test_a_guard_against_divergence_stops_early():
+    descend = variants.stopping(lambda J, start, old, new: J(new) > 1.01 * J(old) + 1e-9)
+    assert verdict_on(descend=descend, only="RATE-1").observations == ["stops-early"]
+
+
 def test_momentum_carries_state_and_has_no_name():
     def descend(xs, ys, w, b, alpha, steps):
         speed = [0.0] * (len(w) + 1)

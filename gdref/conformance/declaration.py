@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from ..errors import InvalidInput
@@ -25,6 +25,8 @@ CHOICES: dict[str, tuple[object, ...]] = {
     "exact": (False, True),
 }
 LEAST_COUNTS = {"digits": 1, "decimals": 0, "min_features": 1, "max_features": 1}
+# These only widen the allowed error.
+LOOSENING = ("digits", "decimals", "min_step", "min_cost_change")
 # The others each allow a departure from the reference. gdref's bits are those of a float64.
 WITH_EXACT = {"exact", "convention", "cost_convention", "update", "ddof", "max_features"}
 
@@ -72,6 +74,11 @@ class Declaration:
         if operation == "cost" and self.cost_convention:
             return self.cost_convention
         return self.convention
+
+    def for_cases(self) -> Declaration:
+        """Without what has no bearing on the cases, so that they need not be drawn again."""
+        unused: dict[str, Any] = dict.fromkeys([*LOOSENING, "cost_convention", "tolerance"])
+        return replace(self, **unused, ddof=0, exact=False)
 
     def nearest_width(self, n: int) -> int:
         """The number of features nearest to n that the implementation takes."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import InvalidInput
-from .declaration import Declaration
+from .declaration import LOOSENING, Declaration
 from .diagnosis.explanation import Explanation
 from .failure import Failure
 from .plan import Plan
@@ -116,7 +116,7 @@ def findings_from(
 ) -> list[Finding]:
     faults, passing = with_excuses(faults, plan, rerun)
     groups: list[list[Fault]] = []
-    for fault in faults:
+    for fault in map(without_idle_advice, faults):
         group = next((group for group in groups if have_one_cause(group[0], fault)), None)
         if group is None:
             groups.append([fault])
@@ -165,6 +165,15 @@ def as_float32(fault: Fault) -> Fault:
     if not fault.explanation.may_be_float32:
         return fault
     return replace(fault, declare=fault.declare | {"precision": "float32"})
+
+
+def without_idle_advice(fault: Fault) -> Fault:
+    """A wider bound is advised only if the operation then passes, or a fault shows beneath it."""
+    if fault.is_excused or fault.explanation.is_faulty:
+        return fault
+    widening = (*LOOSENING, "precision")
+    declare = {name: value for name, value in fault.declare.items() if name not in widening}
+    return replace(fault, declare=declare)
 
 
 def have_one_cause(earlier: Fault, later: Fault) -> bool:

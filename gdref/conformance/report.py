@@ -105,7 +105,7 @@ def main_finding(verdict: Verdict, caller: Caller) -> str:
     said = [f"{name}: {text}" for name, text in finding.mistakes.items()]
     if not said:
         said = [as_text(name, explanation.formulas[name]) for name in explanation.wrong]
-        said = [*finding.observations] or said or list(filter(None, [explanation.extent]))
+        said = [explanation.extent] if explanation.extent else [*finding.observations] or said
     if finding.passing:
         said.append(f"passes with {caller.spelled(finding.declare)}")
     if not said:

@@ -37,13 +37,14 @@ def first_failure(
             return failure
         return None
 
-    if failure := among(listed(claim.first, trial.declared, operation)):
+    declared = trial.declared.for_cases()
+    if failure := among(listed(claim.first, declared, operation)):
         return failure
-    if failure := among(drawn(claim, trial.declared, operation, seed)):
+    if failure := among(drawn(claim, declared, operation, seed)):
         if shrink and not failure.is_stuck:
             return shrunk(trial, claim, operation, seed) or failure
         return failure
-    return among(listed(claim.last, trial.declared, operation))
+    return among(listed(claim.last, declared, operation))
 
 
 @lru_cache(maxsize=REMEMBERED)

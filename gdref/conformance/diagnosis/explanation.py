@@ -72,26 +72,31 @@ def explain(given: Trial, failure: Failure) -> Explanation:
     if seen := dict(habits.chance(trial, operation)):
         return Explanation(observations=seen, habits=evidenced)
 
-    trial = Trial(cache(trial.ask), trial.declared)  # as its answers repeat
-    rounding = undeclared_rounding(trial, operation)
+    found = explain_through_rounding(Trial(cache(trial.ask), trial.declared), failure)
+    return replace(found, habits=evidenced | found.habits)
+
+
+def explain_through_rounding(trial: Trial, failure: Failure) -> Explanation:
+    """Allow for the digits that it prints and for float32, where there is evidence of them."""
+    operation = failure.case.operation
+    rounding: dict[str, Any] = dict(undeclared_rounding(trial, operation))
+    seen = {}
     for unit, count in rounding.items():
         example = limits.some_numbers(trial, operation)[0]
         seen["rounds-output"] = f"its numbers are cut to {count} {unit}, as in {example!r}"
-    evidenced |= rounding
     trial = trial.assuming(**rounding)
     is_narrow = trial.declared.precision == "float64" and limits.uses_float32(trial, operation)
     may_be_float32 = is_narrow and trial.declared.printing_error(1) > 0
     if is_narrow and not may_be_float32:
-        evidenced["precision"] = "float32"
-        trial = trial.assuming(precision="float32")
+        rounding["precision"] = "float32"
 
-    found = explain_operation(trial, failure)
+    found = explain_operation(trial.assuming(**rounding), failure)
     if may_be_float32 and not found.formulas:
         found = explain_operation(trial.assuming(precision="float32"), failure)
     return replace(
         found,
         observations=seen | found.observations,
-        habits=evidenced | found.habits,
+        habits=rounding | found.habits,
         may_be_float32=may_be_float32,
     )
 
@@ -192,7 +197,7 @@ def explain_descent(trial: Trial, failure: Failure) -> Explanation:
             seen |= habits.carried_state(trial)
         seen |= stopping.early_stop(trial, step.formulas)
     if "stops-early" in seen:
-        evidenced |= stopping.stopping_rule(trial)
+        evidenced |= stopping.stopping_rule(trial, step.formulas)
     return Explanation(
         formulas=step.formulas,
         mistakes=step.mistakes | loops.common_mistakes(guesses),

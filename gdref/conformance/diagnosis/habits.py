@@ -157,7 +157,7 @@ def carried_state(trial: Trial) -> Iterator[Observation]:
     if at_once and singly and is_apart and not has_stopped:
         yield (
             "carries-state",
-            "more than w and b passes from step to step, as with momentum or a decaying alpha:"
+            "a run is not one step repeated, as with momentum or a decaying alpha:"
             f" {case.steps} steps give {shown(at_once)}, but one at a time they give"
             f" {shown(singly)}",
         )

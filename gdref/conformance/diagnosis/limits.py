@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from array import array
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
 from ..cases import MOST_FEATURES, MOST_ROWS, Case
+from ..failure import Failure
 from ..fixed import SPAN, Table, as_run, made_up
 from ..trial import Trial
 from .habits import FEW_STEPS, GENTLE_ALPHA, usual_probe
@@ -17,6 +19,7 @@ FULL_DIGITS = 16  # so many are as good as a float64
 PROBES = 6  # enough that some number of some reply shows all its digits
 UNSEEN_BY_FLOAT32 = 1 + 2.0**-36
 SEEN_BY_FLOAT32 = 1 + 2.0**-10
+FEW_BITS = 16
 SPARE_ROWS = 3  # beyond the features, so that a table has one best line
 LARGEST_Y_POWER = 9
 NUMBER_WORDS = {1: "one", 2: "two", 3: "three"}
@@ -25,15 +28,18 @@ NUMBER_WORDS = {1: "one", 2: "two", 3: "three"}
 def feature_limits(trial: Trial, operation: str) -> dict[str, int]:
     """Declarations for a routine that refuses some widths, or leaves the later features unread."""
 
-    def reads(n: int) -> bool:
+    def takes(n: int) -> bool:
         m = MOST_FEATURES + SPARE_ROWS
         case = probe(operation, trial.declared, m=m, n=n, steps=FEW_STEPS, alpha=GENTLE_ALPHA)
-        other = replace(case, xs=[[*row[:-1], row[-1] ** 2] for row in case.xs])
-        reply = reply_to(trial, case)
-        return reply is not None and reply != reply_to(trial, other)
+        other = replace(case, xs=[[*row[:-1], 1 + row[-1] ** 2] for row in case.xs])
+        try:
+            before, after = trial.ask(case), trial.ask(other)
+        except Failure as failure:
+            return failure.is_stuck  # which is no evidence of a limit
+        return before != after or not all(map(math.isfinite, before))
 
     widths = list(filter(trial.declared.takes, range(1, MOST_FEATURES + 1)))
-    taken = list(filter(reads, widths))
+    taken = list(filter(takes, widths))
     if not taken or taken != list(range(taken[0], taken[-1] + 1)):
         return {}
     limits = {}
@@ -80,7 +86,9 @@ def uses_float32(trial: Trial, operation: str) -> bool:
     """Whether its replies are all float32 values, or it is blind to all but 24 bits of an input."""
     declared = trial.declared
     numbers = some_numbers(trial, operation)
-    if numbers and all(
+    # Numbers such as 1.5 are float32 values by chance.
+    is_intricate = any((math.frexp(number)[0] * 2**FEW_BITS) % 1 for number in numbers)
+    if is_intricate and all(
         abs(number - narrowed) <= 2 * declared.printing_error(number)
         for number, narrowed in zip(numbers, array("f", numbers))
     ):
@@ -115,8 +123,14 @@ def extent(trial: Trial, operation: str) -> str:
         case = made_up(operation, plain._replace(**changes), declared)
         return not is_right(trial, [as_run(case, declared, FEW_STEPS)])
 
+    def with_b_moved_last(case: Case) -> list[float]:
+        first, *rest = trial.ask(case)
+        return [*rest, first]
+
     if is_wrong():
-        return ""
+        cases = [usual_probe(trial, operation)]
+        is_reordered = is_right(Trial(with_b_moved_last, declared), cases)
+        return "right but for the order of its results: b comes last" if is_reordered else ""
     for n in filter(declared.takes, range(fewest + 1, MOST_FEATURES + 1)):
         if is_wrong(n=n):
             return f"right with {features(n - 1)}; wrong from {NUMBER_WORDS.get(n, n)}"

@@ -188,7 +188,11 @@ def fits(guess: Guess, trial: Trial, cases: list[Case]) -> bool:
         actual = reply_to(trial, case)
         if actual is None:
             return False
-        guessed, right = guess.run(case), expected(case, trial.declared)
+        try:
+            guessed = guess.run(case)
+        except OverflowError:
+            return False
+        right = expected(case, trial.declared)
         growth = ROOM * max(1, max(map(abs, guessed)) / max(map(abs, right.values)))
         if not all(abs(a - g) <= growth * e for a, g, e in zip(actual, guessed, right.allowed)):
             return False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import random
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,6 +17,7 @@ LARGEST_Y = 40.0  # also for w and b. Steps this large meet no usual rule for st
 USUAL_ROWS = 5
 USUAL_ALPHA = 0.1  # well below the limit for such x, if the cost is a mean
 ENOUGH_DECIMALS = 5  # with fewer, y grows until its printed digits say as much
+WILD = 1e100  # a larger answer says nothing, and its powers would overflow
 
 Reply = Optional[list[float]]
 
@@ -59,7 +59,7 @@ def reply_to(trial: Trial, case: Case) -> Reply:
         numbers = trial.ask(case)
     except Failure:
         return None
-    return numbers if all(map(math.isfinite, numbers)) else None
+    return numbers if all(abs(number) < WILD for number in numbers) else None  # NaN is not
 
 
 def is_right(trial: Trial, cases: list[Case]) -> bool:

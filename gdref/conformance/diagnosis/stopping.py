@@ -10,11 +10,11 @@ from ...mse import cost
 from ..bounds import c_of
 from ..cases import MOST_STEPS, Case
 from ..declaration import Declaration
-from ..fixed import creeping_runs, faint_runs
+from ..fixed import as_run, creeping_runs, faint_runs
 from ..reference import first_stop, path_of
 from ..trial import Trial
-from .formula import Formula, right_formulas, variables_for
-from .habits import Observation, resolution
+from .formula import QUANTITIES, Formula, right_formulas, variables_for
+from .habits import Observation, differ, resolution
 from .probes import first_where, padded, reply_to
 from .samples import first_feature
 
@@ -22,6 +22,7 @@ from .samples import first_feature
 AGREEMENT = 1.25
 LAST_STEP_EXCESS = 1.11  # a routine that tests before it moves never takes the step that is small
 ROUND_THRESHOLDS = (1, 2, 5, 10)
+GLIDING_SIZES = (1e3, 1e-1, 1e-5)  # a tiny threshold is lost in the rounding of a large w
 
 
 def last_step(trial: Trial, case: Case) -> int | None:
@@ -38,12 +39,10 @@ def last_step(trial: Trial, case: Case) -> int | None:
 
 def early_stop(trial: Trial, formulas: dict[str, Formula]) -> Iterator[Observation]:
     """A run that stands still where its own step would clearly move it."""
-    narrow = replace(trial.declared, min_features=1)
-    runs = list(creeping_runs(narrow))
-    runs.append(replace(runs[3], steps=MOST_STEPS))  # for a cap on the steps
-    if len(formulas) == 2:
-        runs += faint_runs(narrow)
-    else:  # an unknown step might vanish where y is faint, without any stop
+    runs = list(tempting_runs(replace(trial.declared, min_features=1)))
+    if len(formulas) < len(QUANTITIES["descend"]):
+        # An unknown step might vanish where y is faint, or be lost in the start's last bit.
+        runs = [run for run in runs if run.ys == runs[0].ys and run.xs == runs[0].xs]
         formulas = right_formulas("descend", trial.declared)
 
     for case in (padded(run, trial.declared.min_features) for run in runs):
@@ -61,36 +60,54 @@ def early_stop(trial: Trial, formulas: dict[str, Formula]) -> Iterator[Observati
             return
 
 
+def tempting_runs(declared: Declaration) -> Iterator[Case]:
+    """The first is on plain data, from zero."""
+    plain = next(creeping_runs(declared))
+    yield from creeping_runs(declared)
+    yield from faint_runs(declared)
+    yield as_run(plain, declared, MOST_STEPS, share=1e-4)  # for a cap on the steps
+    yield as_run(plain, declared, plain.steps, share=1.5)  # for a guard against divergence
+
+
 def is_declared(case: Case, declared: Declaration) -> bool:
     if not (declared.min_step or declared.min_cost_change):
         return False
     return first_stop(case, declared, path_of(case, declared), [0.0] * (case.n + 1)) is not None
 
 
-def gliding_runs(declared: Declaration) -> Iterator[Case]:
-    """Runs whose steps shrink by a few percent each, through every size, and all along w.
+def gliding_runs(declared: Declaration, size: float) -> Iterator[Case]:
+    """Runs whose steps shrink from about that size, by a few percent each, and all along w.
 
     They differ in α, in curvature, in pace and in the size of y. So only the measure that a routine
     really watches is the same at the end of both.
     """
-    for spread, slope, rate in (0.1, 1e3, 1.0), (0.4, 7e3, 0.125):
+    for spread, slope, rate in (0.1, size, 1.0), (0.4, 7 * size, 0.125):
         xs = [[spread * k] for k in (-2, -1, 0, 1, 2)]
         case = Case("descend", xs, [slope * x for [x] in xs], w=[0.0], steps=MOST_STEPS)
         alpha = rate / (2 * c_of(case, declared) * case.m)
         yield padded(replace(case, alpha=alpha), declared.min_features)
 
 
-def stopping_rule(trial: Trial) -> dict[str, float]:
-    """The declaration of a threshold at which runs really end, if there is one."""
+def stopping_rule(trial: Trial, formulas: dict[str, Formula]) -> dict[str, float]:
+    """The threshold at which long runs end, if declaring it accounts for every stop."""
+    for size in GLIDING_SIZES:
+        for name, threshold in thresholds(trial, size):
+            if not any(early_stop(trial.assuming(**{name: threshold}), formulas)):
+                return {name: threshold}
+    return {}
+
+
+def thresholds(trial: Trial, size: float) -> Iterator[tuple[str, float]]:
+    """Each measure of the last step that is the same in all the gliding runs."""
     moves, falls = [], []
     convention = trial.declared.convention_of("cost")
-    for case in gliding_runs(trial.declared):
+    for case in gliding_runs(trial.declared, size):
         taken = last_step(trial, case)
         if taken is None or taken < 2:
-            return {}
+            return
         old, new = (reply_to(trial, replace(case, steps=steps)) for steps in (taken - 1, taken))
-        if old is None or new is None:
-            return {}
+        if not (old and new and differ(trial, case, old, new)):
+            return
         before, after = (
             cost(case.xs, case.ys, point[:-1], point[-1], convention=convention)
             for point in (old, new)
@@ -99,11 +116,10 @@ def stopping_rule(trial: Trial) -> dict[str, float]:
         falls.append(before - after)
     for name, measures in ("min_step", moves), ("min_cost_change", falls):
         if 0 < max(measures) < AGREEMENT * min(measures):
-            return {name: round_threshold(min(measures) / LAST_STEP_EXCESS)}
-    return {}
+            yield name, round_threshold(min(measures) / LAST_STEP_EXCESS)
 
 
 def round_threshold(least: float) -> float:
     power = math.floor(math.log10(least))
-    thresholds = (float(f"{leading}e{power}") for leading in ROUND_THRESHOLDS)
-    return next(threshold for threshold in thresholds if threshold >= least)
+    rounded = (float(f"{leading}e{power}") for leading in ROUND_THRESHOLDS)
+    return next(threshold for threshold in rounded if threshold >= least)
