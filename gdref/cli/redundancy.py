@@ -1,21 +1,20 @@
 """Find the features that earlier ones reproduce, exactly or nearly, and say which those are.
 
-Each feature is regressed on those before it, by a Cholesky factor of their correlations. This only
-words the report: which columns get weight 0 is the closed form's decision.
+Each feature is regressed on those before it, by a Cholesky factor of their correlations. Floats
+will do, as this only words the report: which columns get weight 0 is the closed form's decision.
 """
 
 from __future__ import annotations
 
-import decimal
-from decimal import Decimal
+import math
 from operator import mul
 from typing import NamedTuple
 
 from .._gram import Gram
 
-DIGITS = 80  # an independent column may differ from the others only in its 30th digit
-NEARLY = Decimal("0.01")  # of its own spread: a column that differs by less is nearly a copy
-NEGLIGIBLE = Decimal("0.001")  # of the largest coefficient: a column with less is not named
+NEARLY = 0.01  # of its own spread: a column that differs by less is nearly a copy
+NEGLIGIBLE = 0.001  # of the largest coefficient: a column with less is not named
+SMALLEST_PIVOT = 1e-10  # a smaller one would be mostly rounding, so its sources stand in for it
 
 
 class Redundancy(NamedTuple):
@@ -25,40 +24,36 @@ class Redundancy(NamedTuple):
 
 
 def redundancies(gram: Gram, dependent: list[int], has_intercept: bool) -> list[Redundancy]:
-    def product(i: int, j: int) -> Decimal:
-        exact = gram.centered(i, j) if has_intercept else gram.dot(i, j)
-        return Decimal(exact.top) / exact.bottom
-
+    product = gram.centered if has_intercept else gram.dot
+    lengths = [product(j, j).sqrt() for j in range(gram.n)]
     found: list[Redundancy] = []
     kept: list[int] = []
-    factor: list[list[Decimal]] = []
-    with decimal.localcontext(decimal.Context(prec=DIGITS)):
-        lengths = [product(j, j).sqrt() for j in range(gram.n)]
-        for j, length in enumerate(lengths):
-            if not length:
-                found.append(Redundancy(feature=j, sources=[], is_exact=True))
-                continue
-            row = solved(factor, [product(j, k) / (length * lengths[k]) for k in kept])
-            unexplained = 1 - sum(map(mul, row, row), Decimal(0))
-            if j in dependent or unexplained < NEARLY**2:
-                # What differs from a constant only by rounding is explained by nothing.
-                sources = sources_of(row, factor, kept) if unexplained < NEARLY else []
-                found.append(Redundancy(feature=j, sources=sources, is_exact=j in dependent))
-            if j not in dependent and unexplained > 0:
-                kept.append(j)
-                factor.append(row + [unexplained.sqrt()])
+    factor: list[list[float]] = []
+    for j, length in enumerate(lengths):
+        if not length:
+            found.append(Redundancy(feature=j, sources=[], is_exact=True))
+            continue
+        row = solved(factor, [(product(j, k) / (length * lengths[k])).round() for k in kept])
+        unexplained = 1 - math.fsum(map(mul, row, row))
+        if j in dependent or unexplained < NEARLY**2:
+            # What differs from a constant only by rounding is explained by nothing.
+            sources = sources_of(row, factor, kept) if unexplained < NEARLY else []
+            found.append(Redundancy(feature=j, sources=sources, is_exact=j in dependent))
+        if j not in dependent and unexplained > SMALLEST_PIVOT:
+            kept.append(j)
+            factor.append(row + [math.sqrt(unexplained)])
     return found
 
 
-def solved(triangle: list[list[Decimal]], values: list[Decimal]) -> list[Decimal]:
+def solved(triangle: list[list[float]], values: list[float]) -> list[float]:
     """The solution of a triangular system, from its shortest row on."""
-    solution: list[Decimal] = []
+    solution: list[float] = []
     for row, value in zip(triangle, values):
-        solution.append((value - sum(map(mul, row, solution))) / row[-1])
+        solution.append((value - math.fsum(map(mul, row, solution))) / row[-1])
     return solution
 
 
-def sources_of(row: list[Decimal], factor: list[list[Decimal]], kept: list[int]) -> list[int]:
+def sources_of(row: list[float], factor: list[list[float]], kept: list[int]) -> list[int]:
     """The kept columns whose coefficients matter."""
     last_first = range(len(kept) - 1, -1, -1)
     transposed = [[factor[i][k] for i in last_first if i >= k] for k in last_first]

@@ -139,6 +139,10 @@ class Dates:
         for date_format in self.date_format, None:
             if (moment := nanoseconds(cell, date_format)) is not None:
                 return moment
+        day, _, clock = cell.rpartition(" ")  # the format may be for the day alone
+        midnight, time = nanoseconds(day, self.date_format), nanoseconds(clock, None)
+        if midnight is not None and time is not None and kind_of(clock) == TIME:
+            return midnight + time
         if self.date_format and kind_of(cell).is_value:
             # Dropping it would hide that days and months have been swapped.
             raise InvalidInput(f"{cell!r} does not fit the date format {self.date_format!r}")
