@@ -100,7 +100,7 @@ def reversed_flags(xs):
 
 
 def by_order_of_rows(xs, ys, w, b):
-    return reference.cost(xs=xs, ys=ys, w=w, b=b) * (1 + 2e-16 * (ys[0] > ys[-1]))
+    return reference.cost(xs=xs, ys=ys, w=w, b=b) * (1 + 2e-16 if ys[0] > ys[-1] else 1)
 
 
 NEARLY_RIGHT = {

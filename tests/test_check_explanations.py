@@ -1,11 +1,14 @@
 """What the suite says about a fault is true, and nearly every fault has something said about it."""
 
+import itertools
 import random
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
 from gdref.conformance.adapter_host import ARGUMENTS, flattened
+from gdref.conformance.diagnosis import explain
 from gdref.conformance.diagnosis.habits import OBSERVATIONS
 from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.diagnosis.notation import as_text
@@ -274,6 +277,26 @@ def test_momentum_carries_state_and_has_no_name():
 
     verdict = verdict_on(descend=descend)
     assert (verdict.diagnoses, verdict.observations) == ([], ["carries-state"])
+
+
+def test_a_random_start_shows_even_if_the_run_converges():
+    def descend(xs, ys, w, b, alpha, steps):
+        return RIGHT.descend(xs, ys, [random.random() for _ in w], 0.0, alpha=0.1, steps=1000)
+
+    verdict = verdict_on(descend=descend, max_features=1)
+    assert verdict.observations == ["ignores-start", "not-repeatable"]
+
+
+def test_running_out_of_time_leads_to_no_false_statement(monkeypatch):
+    ticks = itertools.count()  # each probe takes a second
+    monkeypatch.setattr(explain, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    extents = set()
+    for timeout in range(0, 150, 2):
+        verdict = verdict_on(descend=GALLERY["eight-features"][0].descend, timeout=timeout)
+        [finding] = verdict.findings
+        assert (finding.mistakes, finding.observations, finding.declare) == ({}, {}, {})
+        extents.add(verdict.explanations["descend"].extent)
+    assert extents == {"", "right with 7 features; wrong from 8"}
 
 
 def test_a_run_to_convergence_ignores_only_its_steps():

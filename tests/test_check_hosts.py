@@ -102,6 +102,13 @@ def test_an_output_that_is_closed_gives_no_traceback(script, status):
     assert (result.returncode, result.stderr) == (status, "")
 
 
+@on_linux
+def test_an_output_that_is_full_is_an_error():
+    result = run(tool("bash"), "-c", f"'{sys.executable}' -m gdref vectors > /dev/full")
+    assert result.returncode == 2 and result.stderr.startswith("gdref: [Errno 28]")
+    assert "Exception ignored" not in result.stderr
+
+
 @pytest.mark.parametrize(
     "platform, error, is_gone",
     [

@@ -51,7 +51,7 @@ def check_one(target: Target, plan: Plan, as_json: bool) -> bool:
             progress.describe = lambda: f"checking {case.operation}"
             return subject.ask(case)
 
-        verdict = judge(ask, plan)
+        verdict = judge(ask, plan, target.timeout)
     show(to_json(as_object(verdict, target)) if as_json else full_report(verdict, target))
     return verdict.ok
 

@@ -35,16 +35,11 @@ class Parser(argparse.ArgumentParser):
 def main(argv: list[str] | None = None) -> int:
     prepare_streams()
     try:
-        try:
-            return run(sys.argv[1:] if argv is None else argv)
-        finally:
-            sys.stdout.flush()
+        return run(sys.argv[1:] if argv is None else argv)
     except OSError as error:
-        if not is_reader_gone(error):
-            return refuse(error)
-        # As with `| head`. The flush at exit must not fail again.
+        # The output has failed, as with `| head`. The flush at exit must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return READER_GONE
+        return READER_GONE if is_reader_gone(error) else refuse(error)
     except KeyboardInterrupt:
         return INTERRUPTED
 
@@ -71,12 +66,16 @@ def run(argv: list[str]) -> int:
     try:
         options = parse(words, command)
         status: int = import_module(f".{options.action}_command", __package__).run(options)
-    except GdrefError as error:
+    except (GdrefError, OSError) as error:
+        if isinstance(error, OSError) and is_reader_gone(error):
+            raise
         if is_check and "--json" in words:
             print(to_json(as_error_object(str(error))))
         if isinstance(error, UsageError):
             argparse.ArgumentParser.error(error.parser, printable(str(error)))
         return refuse(error)
+    finally:
+        sys.stdout.flush()
     return status
 
 

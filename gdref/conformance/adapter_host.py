@@ -123,9 +123,9 @@ def arguments_in(words: list[str]) -> dict[str, Any]:
 
 
 def place_of(error: Exception, operation: str) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    if frame.filename != __file__:
-        return f" ({frame.filename}, line {frame.lineno})"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if os.path.dirname(os.path.realpath(frame.filename)) != HERE:
+            return f" ({frame.filename}, line {frame.lineno})"
     call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
     return f". The call is {call}. If it is not to be checked, give it another name"
 

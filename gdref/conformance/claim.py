@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from .cases import Case
 from .declaration import Declaration
+from .fixed import Vector
 from .trial import Trial, matches_formula
 
 Holds = Callable[[Trial, Case], None]  # raises Failure if the claim does not hold
@@ -46,6 +47,17 @@ class Claim:
 
     def __call__(self, holds: Holds) -> Claim:
         return replace(self, holds=holds)
+
+
+def cases_in(vectors: Callable[[Declaration], Iterable[Vector]], clause: str = "") -> Cases:
+    """Those of one clause, or else of all."""
+
+    def cases(declared: Declaration, operation: str) -> Iterable[Case]:
+        for vector in vectors(declared):
+            if vector.case.operation == operation and clause in ("", vector.clause):
+                yield vector.case
+
+    return cases
 
 
 def claims_in(module: ModuleType) -> list[Claim]:

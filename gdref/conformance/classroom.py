@@ -38,7 +38,7 @@ def mark(target: Target, plan: Plan, file: str) -> Marked:
     target = replace(target, submission=file)
     try:
         with orderly_exit(), closing(Subject(target)) as subject:
-            verdict = judge(subject.ask, plan)
+            verdict = judge(subject.ask, plan, target.timeout)
     except Unusable as error:
         first, *rest = str(error).splitlines()
         return Marked(
@@ -85,6 +85,6 @@ def as_table(marks: list[Marked]) -> str:
     if len(marks) == 1:
         sections.insert(0, marks[0].report)
     total = f"{counted(len(marks), 'file')}: {passed} passed, {len(marks) - passed} failed"
-    if 1 < len(marks) > passed:
+    if len(marks) > 1 and passed < len(marks):
         total += "\nFor a full report, give --each one file."
     return "\n\n".join([*sections, total])

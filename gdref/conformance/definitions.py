@@ -130,7 +130,7 @@ def execute(statement: ast.stmt, place: str, module: ModuleType) -> None:
     if isinstance(statement, ast.FunctionDef):
         given = statement.args
         given.defaults = [usable(default, names) for default in given.defaults]
-        given.kw_defaults = [default and usable(default, names) for default in given.kw_defaults]
+        given.kw_defaults = [usable(d, names) if d else None for d in given.kw_defaults]
     if isinstance(statement, ast.Import) and len(statement.names) > 1:
         for alias in statement.names:
             execute(ast.copy_location(ast.Import([alias]), statement), place, module)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .adapter_host import SCALERS
+from .bounds import along_axis
 from .cases import MOST_STEPS, Case, on_data
 from .declaration import Declaration
 from .fixed import TABLES, Vector, as_run, made_up
@@ -16,6 +17,7 @@ from .reference import rate_limit
 Named = Iterator[tuple[str, Case]]
 SOME_TABLES = ("uncentred", "negative-one-feature", "negative", "three-features")
 HALF_A_BIT = 2.0**-53  # of a number between 1 and 2
+RUN_DATA = {"level": ([-1.0, 1.0], [1.0, 5.0]), "tilted": ([1.0, 2.0, 3.0], [4.9, 7.2, 8.8])}
 
 
 def on_tables(operation: str, declared: Declaration) -> Named:
@@ -55,7 +57,7 @@ def dependent_columns(operation: str) -> Named:
     yield "constant", on_data(operation, column([0.1] * len(ys)), ys)
     yield "copy", on_data(operation, [[c, c] for c in CELSIUS], ys)
     yield "fahrenheit", on_data(operation, [[c, c * 1.8 + 32] for c in CELSIUS], ys)
-    one_hot = [[float(i % 3 == j) for j in range(3)] for i in range(len(ys))]
+    one_hot = [along_axis(i % 3, 1.0, size=3) for i in range(len(ys))]
     yield "one-hot", on_data(operation, one_hot, ys)
     yield "too-few-rows", on_data(operation, [[1.5, 2.5], [4.5, 0.5]], ys[:2])
     # The second column is the first with a wobble, around LSQ-2's τ·√2 = 2^-46.5. Where it is
@@ -85,8 +87,8 @@ def run_of(
     declared: Declaration, name: str, share: float, steps: int, min_step: float = 0.0
 ) -> Case:
     """On "level" data, a step multiplies every error by 1 − 2·share."""
-    xs, ys = ([-1, 1], [1.0, 5.0]) if name == "level" else ([1, 2, 3], [4.9, 7.2, 8.8])
-    case = replace(on_data("descend_status", column(list(xs)), ys), steps=steps, min_step=min_step)
+    xs, ys = RUN_DATA[name]
+    case = replace(on_data("descend_status", column(xs), ys), steps=steps, min_step=min_step)
     return replace(case, alpha=float(f"{share * rate_limit(case, declared):.3g}"))
 
 

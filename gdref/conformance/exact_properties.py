@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hypothesis import strategies as st
 
 from .adapter_host import BASIC_OPERATIONS, SCALERS
 from .cases import Case
-from .claim import Cases, Claim, Holds, Strategy
+from .claim import Claim, Holds, Strategy, cases_in
 from .declaration import Declaration
 from .exact_cases import exact_vectors
 from .fixed import FORMULA_CLAUSES, published
@@ -24,15 +24,6 @@ BITS = [*FORMULAS, "ROUND-1"]
 
 def has_reference_bits(trial: Trial, case: Case) -> None:
     require_same_bits(case, case.labels(), trial.ask(case), expected(case, trial.declared).values)
-
-
-def cases_of(clause: str) -> Cases:
-    def cases(declared: Declaration, operation: str) -> Iterator[Case]:
-        for vector in exact_vectors(declared):
-            if vector.clause == clause and vector.case.operation == operation:
-                yield vector.case
-
-    return cases
 
 
 def exactly(
@@ -50,7 +41,7 @@ def exactly(
         operations,
         flag="exact",
         after=after,
-        first=cases_of(clause),
+        first=cases_in(exact_vectors, clause),
         strategy=strategy,
         holds=holds,
     )
@@ -62,10 +53,6 @@ def any_valid(declared: Declaration, operation: str) -> st.SearchStrategy[Case]:
     return varied(declared, operation) if operation in SCALERS else short_runs(declared, operation)
 
 
-def every_vector(declared: Declaration, operation: str) -> Iterator[Case]:
-    return (vector.case for vector in published(declared) if vector.case.operation == operation)
-
-
 factor = exactly("COST-2", "c is the declared convention's", ["cost"], after=["COST-1"])
 rounded_once = replace(
     exactly(
@@ -75,7 +62,7 @@ rounded_once = replace(
         any_valid,
         after=FORMULAS,
     ),
-    last=every_vector,
+    last=cases_in(published),
 )
 
 

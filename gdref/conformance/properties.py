@@ -15,7 +15,7 @@ from ..mse import cost
 from .adapter_host import SCALERS
 from .bounds import along_axis, c_of, prediction_sizes, smallest_eigenvalue
 from .cases import Case
-from .claim import Cases, Claim, Strategy
+from .claim import Claim, Strategy, cases_in
 from .declaration import Declaration
 from .fixed import as_run, by_hand, creeping_runs, faint_runs, published
 from .reference import expected, rate_limit
@@ -24,15 +24,6 @@ from .trial import Trial, require_at_least, require_at_most, require_close
 
 DESCEND = ["descend"]
 THE_RUN = ["STEP-1", "SEQ-1", "LOOP-1"]
-
-
-def vectors_of(clause: str) -> Cases:
-    def cases(declared: Declaration, operation: str) -> Iterator[Case]:
-        for vector in published(declared):
-            if vector.clause == clause and vector.case.operation == operation:
-                yield vector.case
-
-    return cases
 
 
 def formula(
@@ -46,7 +37,7 @@ def formula(
         first=by_hand,
         strategy=strategy,
         examples=examples,
-        last=vectors_of(clause),
+        last=cases_in(published, clause),
     )
 
 
@@ -76,7 +67,7 @@ sequential_step = replace(
 
 
 def fixed_runs(declared: Declaration, operation: str) -> Iterator[Case]:
-    yield from vectors_of("LOOP-1")(declared, operation)
+    yield from cases_in(published, "LOOP-1")(declared, operation)
     yield from faint_runs(declared)
     yield from creeping_runs(declared)
 
@@ -275,5 +266,5 @@ constant_column = Claim(
     "a constant column scales to zeros",
     SCALERS,
     after=["SCALE-1", "SCALE-2", "SCALE-3"],
-    last=vectors_of("SCALE-4"),
+    last=cases_in(published, "SCALE-4"),
 )

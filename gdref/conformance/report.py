@@ -131,8 +131,11 @@ def headlines(finding: Finding, declared: Declaration) -> Iterator[str]:
         yield f"MISTAKE {name}: {text}."
         yield f"  {SEQUENTIAL_ORDER if is_other_order else ADVICE[name]}"
     if not finding.mistakes:
-        failure = finding.faults[0].failure
-        yield f"FAILURE in {failure.case.operation}: {failure.kind.value}."
+        fault = finding.faults[0]
+        what = (
+            "a habit or a limit is not declared" if fault.is_excused else fault.failure.kind.value
+        )
+        yield f"FAILURE in {fault.operation}: {what}."
 
 
 def formula_lines(finding: Finding, declared: Declaration) -> Iterator[str]:

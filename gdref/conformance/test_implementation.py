@@ -56,7 +56,7 @@ except GdrefError as error:
 def verdict() -> Verdict:
     try:
         with orderly_exit(), closing(Subject(TARGET)) as subject:
-            return judge(subject.ask, PLAN)
+            return judge(subject.ask, PLAN, TARGET.timeout)
     except GdrefError as error:
         give_up(error)
 

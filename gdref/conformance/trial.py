@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
 from typing import Any
 
 from .cases import Case
@@ -48,7 +47,7 @@ def require_close(
 ) -> None:
     """NaN fails, as every comparison with it is false."""
     agree = [a == b or abs(a - b) <= error for a, b, error in zip(actual, wanted, allowed)]
-    require_all(agree, case, list(map(Comparison, labels, wanted, actual, allowed)))
+    require_all(agree, case, tabulated(labels, actual, wanted, allowed))
 
 
 def require_same_bits(
@@ -56,7 +55,19 @@ def require_same_bits(
 ) -> None:
     """Unlike ==, this tells −0 from 0, and takes NaN where the reference has no value."""
     agree = [float(a).hex() == float(b).hex() for a, b in zip(actual, wanted)]
-    require_all(agree, case, list(map(Comparison, labels, wanted, actual, repeat(0.0))))
+    require_all(agree, case, tabulated(labels, actual, wanted, [0.0] * len(labels)))
+
+
+def tabulated(
+    labels: Sequence[str],
+    actual: Sequence[float],
+    wanted: Sequence[float],
+    allowed: Sequence[float],
+) -> list[Comparison]:
+    return [
+        Comparison(name=label, expected=right, actual=value, allowed_error=error)
+        for label, value, right, error in zip(labels, actual, wanted, allowed)
+    ]
 
 
 def require_all(agree: list[bool], case: Case, table: list[Comparison]) -> None:

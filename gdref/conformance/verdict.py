@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .diagnosis.explanation import Explanation, explain
+from .diagnosis.explain import explain
+from .diagnosis.explanation import Explanation
 from .diagnosis.formula import right_formulas
 from .diagnosis.notation import as_python
 from .failure import Unusable
@@ -12,11 +13,13 @@ from .findings import Finding, faults_among, findings_from
 from .fixed import FORMULA_CLAUSES, STEP_CLAUSES
 from .grading import grades
 from .plan import Plan
+from .subject import USUAL_TIMEOUT
 from .suite import FAILED, NOT_CHECKED, PASSED, Result, survey, try_claims, validate
 from .trial import Ask, Trial
 
 # Where several claims cite one clause, the first of these that any of them has is the clause's.
 PRECEDENCE = (FAILED, PASSED, NOT_CHECKED)
+PROBING_TIMEOUTS = 2  # a routine that ignores `steps` can take a second for each probe
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,8 @@ class Verdict:
         return found
 
 
-def judge(ask: Ask, plan: Plan) -> Verdict:
+def judge(ask: Ask, plan: Plan, timeout: float = USUAL_TIMEOUT) -> Verdict:
+    """`ask` enforces the timeout, if anything does. Here it only limits the probing."""
     validate(plan)
     trial = Trial(ask, plan.declared)
     offer = survey(trial, plan)
@@ -83,7 +87,7 @@ def judge(ask: Ask, plan: Plan) -> Verdict:
         wanted = [r for r in results if r.claim.clause in plan.only] or results
         raise Unusable(f"nothing was checked: {wanted[0].obstacle}")
 
-    explanations = explained(trial, results)
+    explanations = explained(trial.assuming(exact=False), results, PROBING_TIMEOUTS * timeout)
     faults = faults_among(results, explanations, offer.operations, plan.declared)
 
     def rerun(amended: Plan) -> list[Result]:
@@ -99,12 +103,12 @@ def judge(ask: Ask, plan: Plan) -> Verdict:
     )
 
 
-def explained(trial: Trial, results: list[Result]) -> dict[str, Explanation]:
+def explained(trial: Trial, results: list[Result], seconds: float) -> dict[str, Explanation]:
     """Each operation that failed, by more than its last bits."""
     explanations: dict[str, Explanation] = {}
     for result in results:
         if result.failure and not result.claim.is_exact:
             operation = result.failure.case.operation
             if operation not in explanations:
-                explanations[operation] = explain(trial.assuming(exact=False), result.failure)
+                explanations[operation] = explain(trial, result.failure, seconds)
     return explanations

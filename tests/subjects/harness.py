@@ -1,5 +1,6 @@
 """Run the suite on a subject in this process."""
 
+import math
 from types import SimpleNamespace
 
 from gdref.conformance.adapter_host import answer, flattened
@@ -17,10 +18,14 @@ def printing(function, form):
     return lambda **given: [float(format(value, form)) for value in flattened(function(**given))]
 
 
-def verdict_on(adapter=None, /, **keywords):
+def verdict_on(adapter=None, /, timeout=math.inf, **keywords):
     """Operations come from the adapter or from the keywords, and settings from the keywords."""
     adapter = adapter or SimpleNamespace(**keywords)
-    return judge(lambda case: numbers_in(answer(adapter, case.request), case), plan_from(keywords))
+
+    def ask(case):
+        return numbers_in(answer(adapter, case.request), case)
+
+    return judge(ask, plan_from(keywords), timeout)
 
 
 def assert_passes(verdict):

@@ -1,1 +1,4 @@
-"""Say what a failing implementation does, by measuring it. Nothing here passes or fails one."""
+"""Say what a failing implementation does, by measuring it. Start at explain.py.
+
+Nothing here passes or fails an implementation.
+"""

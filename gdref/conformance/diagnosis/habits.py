@@ -66,19 +66,26 @@ def differ(trial: Trial, case: Case, first: Reply, second: Reply) -> bool:
 
 def chance(trial: Trial, operation: str) -> Iterator[Observation]:
     """Whether one request gets different answers. If so, little else can be measured."""
-    case = usual_probe(trial, operation)
-    first, *others = (reply_to(trial, case) for _ in range(REPEATS))
-    different = [other for other in others if other and differ(trial, case, first, other)]
-    if not (first and different):
-        return
-    yield "not-repeatable", f"the same request gave {shown(first)}, then {shown(different[0])}"
-    if operation == "descend" and not trial.declared.zero_start:
-        start = [FAR * value for value in case.point]
-        from_afar = reply_to(trial, case.at(start))
-        scatter = max(math.dist(first, other) for other in different)
-        if from_afar and math.dist(first, from_afar) < CLEARLY * scatter:
-            evidence = f"a few steps from {shown(start)} ended at {shown(from_afar)}"
-            yield "ignores-start", f"it does not start from the given w and b: {evidence}"
+    is_descent = operation == "descend"
+    for case in telling_runs(trial) if is_descent else [usual_probe(trial, operation)]:
+        first, *others = (reply_to(trial, case) for _ in range(REPEATS))
+        different = [other for other in others if other and differ(trial, case, first, other)]
+        if first and different:
+            evidence = f"{shown(first)}, then {shown(different[0])}"
+            yield "not-repeatable", f"the same request gave {evidence}"
+            if is_descent and not trial.declared.zero_start:
+                yield from random_start(trial, case, [first, *different])
+            return
+
+
+def random_start(trial: Trial, case: Case, replies: list[list[float]]) -> Iterator[Observation]:
+    """Whether a distant start moves the end no more than chance does."""
+    start = [FAR * value for value in case.point]
+    from_afar = reply_to(trial, case.at(start))
+    scatter = max(math.dist(replies[0], other) for other in replies)
+    if from_afar and math.dist(replies[0], from_afar) < CLEARLY * scatter:
+        evidence = f"from {shown(start)} it ended at {shown(from_afar)}"
+        yield "ignores-start", f"it does not start from the given w and b: {evidence}"
 
 
 def telling_runs(trial: Trial) -> list[Case]:
@@ -144,7 +151,9 @@ def carried_state(trial: Trial) -> Iterator[Observation]:
     case = usual_probe(trial, "descend")
     singly: Reply = case.point
     for _ in range(case.steps):
-        singly = singly and reply_to(trial, replace(case.at(singly), steps=1))
+        if singly is None:
+            return
+        singly = reply_to(trial, replace(case.at(singly), steps=1))
 
     def after(steps: int) -> Reply:
         return reply_to(trial, replace(case, steps=steps))

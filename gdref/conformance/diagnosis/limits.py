@@ -39,6 +39,8 @@ def feature_limits(trial: Trial, operation: str) -> dict[str, int]:
         return before != after or not all(map(math.isfinite, before))
 
     widths = list(filter(trial.declared.takes, range(1, MOST_FEATURES + 1)))
+    if not widths or (takes(widths[0]) and takes(widths[-1])):
+        return {}
     taken = list(filter(takes, widths))
     if not taken or taken != list(range(taken[0], taken[-1] + 1)):
         return {}
@@ -114,7 +116,14 @@ def uses_float32(trial: Trial, operation: str) -> bool:
 
 
 def extent(trial: Trial, operation: str) -> str:
-    """Where an implementation that is right on a plain table goes wrong, one change at a time."""
+    """Where an implementation that is right on a plain table goes wrong, if that can be found."""
+    try:
+        return first_wrong_change(trial, operation)
+    except Failure:
+        return ""
+
+
+def first_wrong_change(trial: Trial, operation: str) -> str:
     declared = trial.declared
     fewest = declared.min_features
     plain = Table(m=declared.nearest_width(MOST_FEATURES) + SPARE_ROWS, n=fewest, lowest_x=1)

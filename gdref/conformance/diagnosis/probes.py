@@ -66,7 +66,9 @@ def is_right(trial: Trial, cases: list[Case]) -> bool:
     try:
         for case in cases:
             matches_formula(trial, case)
-    except Failure:
+    except Failure as failure:
+        if failure.is_stuck:
+            raise  # silence shows nothing either way
         return False
     return True
 

@@ -42,8 +42,8 @@ class Setting(NamedTuple):
     alpha: float = USUAL_ALPHA
 
 
-USUAL = Setting(USUAL_ROWS)
-SETTINGS = [USUAL, Setting(3), Setting(8), Setting(13), Setting(USUAL_ROWS, alpha=0.04)]
+USUAL = Setting(m=USUAL_ROWS)
+SETTINGS = [USUAL, Setting(m=3), Setting(m=8), Setting(m=13), USUAL._replace(alpha=0.04)]
 # The likeliest come first, as the first that fits is taken.
 DIVISORS = ["m", "1", "m - 1", "m + 1", "m**2", "1/m"]
 LAWS = [Law(divisor, alpha_power) for alpha_power in (0, -1, 1) for divisor in DIVISORS]
@@ -133,7 +133,8 @@ def fit(terms: Sequence[str], reading: Reading, samples: list[Sample]) -> Fit:
 def allowed_misfit(
     terms: Sequence[str], fitted: Fit, reading: Reading, samples: list[Sample]
 ) -> float:
-    parts = (Part(value, Law("1"), term) for value, term in zip(fitted.coefficients, terms))
+    pairs = zip(fitted.coefficients, terms)
+    parts = (Part(coefficient=value, law=Law("1"), term=term) for value, term in pairs)
     formula = Formula(parts=tuple(parts), reading=reading)
     return math.hypot(*(sample.allowed(formula) for sample in samples))
 
@@ -228,7 +229,9 @@ class Recovery:
             if not (allowed and all(fitted.lengths) and fitted.misfit <= allowed):
                 return
             for term, value, length in zip(terms, fitted.coefficients, fitted.lengths):
-                estimates[term].append(Estimate(setting, value, doubt=allowed / length))
+                estimates[term].append(
+                    Estimate(setting=setting, value=value, doubt=allowed / length)
+                )
         for slack in SLACKS:
             parts: list[Part] = []
             for term in terms:

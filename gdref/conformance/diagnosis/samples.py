@@ -9,7 +9,7 @@ from functools import cached_property
 from ..bounds import gamma
 from ..cases import Case
 from ..trial import Trial
-from .formula import QUANTITIES, Formula, Reading, Variables, variables_for
+from .formula import Formula, Reading, Variables, variables_for
 from .probes import padded, reply_to
 
 
@@ -66,7 +66,7 @@ class Sampler:
 
     def sample(self, quantity: str, case: Case, index: int) -> Sample | None:
         case = padded(case, max(self.width, self.trial.declared.min_features))
-        position = -1 if quantity == QUANTITIES["descend"][-1] else 0
+        position = -1 if quantity == "db" else 0
         if self.operation == "descend":
             return self.of_step(case, position, self.steps_before[index % len(self.steps_before)])
         reply = reply_to(self.trial, case)
