@@ -99,7 +99,7 @@ def test_nine_faults_in_ten_are_explained():
         return bool(finding.mistakes or finding.observations or finding.declare or any(said))
 
     unexplained = [name for name in GALLERY if not is_explained(on_gallery(name))]
-    assert unexplained == ["integer-division", "not-a-number", "waits-at-minimum", "own-batch"]
+    assert unexplained == ["integer-division", "not-a-number", "waits-at-minimum"]
     assert all(is_explained(on_coursework(name)) for name in COURSEWORK)
 
 
@@ -259,7 +259,7 @@ def test_a_closed_form_that_skips_a_row_is_named():
 
 def test_results_in_the_other_order_are_pointed_out():
     verdict = verdict_on(descend=lambda **given: RIGHT.descend(**given)[::-1])
-    assert verdict.explanations["descend"].extent.endswith("b comes last")
+    assert verdict.explanations["descend"].extent.endswith("b must come last")
 
 
 def test_a_guard_against_divergence_stops_early():

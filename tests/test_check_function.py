@@ -71,7 +71,7 @@ def test_a_black_box_may_take_any_path(name):
 @pytest.mark.parametrize("features", [1, 2, 9])
 def test_the_usual_settings_come_close_on_gentle_data(features):
     limits = {"min_features": features, "max_features": features}
-    assert check(fit=own_descent(RIGHT), tolerance=0.005, **limits).ok
+    assert check(fit=own_descent(RIGHT), tolerance=0.001, **limits).ok
 
 
 def test_gentle_data_is_stable_under_every_convention():

@@ -14,7 +14,7 @@ from .cases import Case
 from .claim import Claim
 from .declaration import Declaration
 from .failure import Comparison, Failure, Kind
-from .fixed import gentle, gentle_cases
+from .fixed import MOST_SPARE_ROWS, gentle, gentle_cases
 from .reference import expected
 from .strategies import widths
 from .trial import Trial
@@ -24,7 +24,7 @@ from .trial import Trial
 def gentle_tables(draw: st.DrawFn, declared: Declaration, operation: str) -> Case:
     n = draw(widths(declared, most=3))
     slopes = draw(st.lists(st.sampled_from([1, 2, 3, -1, -2]), min_size=n, max_size=n))
-    return gentle(slopes, spare_rows=draw(st.integers(0, 6)))
+    return gentle(slopes, spare_rows=draw(st.integers(0, MOST_SPARE_ROWS)))
 
 
 @Claim(

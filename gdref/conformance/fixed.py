@@ -164,12 +164,13 @@ def faint_runs(declared: Declaration) -> Iterator[Case]:
         yield as_run(case, declared, TEMPTING_STEPS, share=0.05)
 
 
-# On gentle data the Hessian's eigenvalues lie between about 0.7 and 6. So α = 0.01 is stable under
-# every convention, and a thousand such steps leave under a thousandth of y's deviation.
+# On gentle data the Hessian of half_mse has eigenvalues between 0.8 and 7. So a thousand steps at
+# α = 0.01 leave under a thousandth of y's deviation.
 GENTLE_DEVIATION = 2.0  # of each feature
 GENTLE_MEAN = 0.8  # the length of the features' means: enough for a lost intercept to show
 GENTLE_OVERLAP = 0.25  # of each feature with the one before, so that they must be fitted together
 GENTLE_ROWS = 7  # beyond the number of features
+MOST_SPARE_ROWS = 4  # with more, α = 0.01 would diverge under sse on three features
 
 
 def gentle(slopes: Sequence[float], spare_rows: int = 0) -> Case:
@@ -194,4 +195,4 @@ def gentle(slopes: Sequence[float], spare_rows: int = 0) -> Case:
 def gentle_cases(declared: Declaration, operation: str = "fit") -> Iterator[Case]:
     for n in sorted({declared.nearest_width(n) for n in (1, 2, 3)}):
         yield gentle([2.0] + [1.0] * (n - 1))
-        yield gentle([-1.0] + [3.0] * (n - 1), spare_rows=3)
+        yield gentle([-1.0] + [3.0] * (n - 1), spare_rows=MOST_SPARE_ROWS)

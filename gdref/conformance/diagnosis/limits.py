@@ -8,11 +8,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
+from ..adapter_host import SCALERS
 from ..cases import MOST_FEATURES, MOST_ROWS, Case
 from ..failure import Failure
 from ..fixed import SPAN, Table, as_run, made_up
 from ..trial import Trial
-from .habits import FEW_STEPS, GENTLE_ALPHA, usual_probe
+from .habits import FEW_STEPS, GENTLE_ALPHA, differ, usual_probe
 from .probes import first_where, is_right, probe, reply_to
 
 FULL_DIGITS = 16  # so many are as good as a float64
@@ -132,14 +133,8 @@ def first_wrong_change(trial: Trial, operation: str) -> str:
         case = made_up(operation, plain._replace(**changes), declared)
         return not is_right(trial, [as_run(case, declared, FEW_STEPS)])
 
-    def with_b_moved_last(case: Case) -> list[float]:
-        first, *rest = trial.ask(case)
-        return [*rest, first]
-
     if is_wrong():
-        cases = [usual_probe(trial, operation)]
-        is_reordered = is_right(Trial(with_b_moved_last, declared), cases)
-        return "right but for the order of its results: b comes last" if is_reordered else ""
+        return plain_slip(trial, usual_probe(trial, operation))
     for n in filter(declared.takes, range(fewest + 1, MOST_FEATURES + 1)):
         if is_wrong(n=n):
             return f"right with {features(n - 1)}; wrong from {NUMBER_WORDS.get(n, n)}"
@@ -151,6 +146,24 @@ def first_wrong_change(trial: Trial, operation: str) -> str:
     for power in range(plain.y_power + 1, LARGEST_Y_POWER):
         if is_wrong(y_power=power):
             return f"right with y up to about 1e{power + 1}; wrong with y ten times as large"
+    return ""
+
+
+def plain_slip(trial: Trial, case: Case) -> str:
+    """Two things that spoil every answer, and that no formula shows clearly."""
+
+    def with_first_moved_last(case: Case) -> list[float]:
+        first, *rest = trial.ask(case)
+        return [*rest, first]
+
+    if case.operation == "predict":
+        fewer = replace(case, xs=case.xs[:-1], ys=case.ys[:-1])
+        if differ(trial, case, trial.ask(case)[:-1], trial.ask(fewer)):
+            return "swayed by the other rows, as when it scales each batch by itself"
+    elif case.operation not in SCALERS and is_right(
+        Trial(with_first_moved_last, trial.declared), [case]
+    ):
+        return "right but for the order of its results: b must come last"
     return ""
 
 
