@@ -36,3 +36,11 @@ def vendor(folder):
     folder.mkdir(parents=True)
     for path in CORE:
         shutil.copy(path, folder)
+
+
+def vendor_with_floats_of(bits, folder):
+    """A copy that rounds as on a board, though its floats are this interpreter's."""
+    vendor(folder)
+    path = folder / "_portable.py"
+    source = path.read_text(encoding="utf-8").replace("= measure_floats()", f"= {bits}, 128, True")
+    path.write_text(source, encoding="utf-8")

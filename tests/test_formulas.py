@@ -77,7 +77,7 @@ def test_sequential_step(problem, alpha, convention):
 def test_the_moments_route_equals_the_row_by_row_route(problem, alpha, convention, update, steps):
     """[LOOP-1] [ROUND-3] [STOP-3]"""
     xs, ys, w, b = problem
-    seen = []
+    seen, update = [], update.upper().lower()  # as from a command line: another object
     settings = {"alpha": alpha, "steps": steps, "convention": convention, "update": update}
     run = gdref.descend(xs, ys, w=w, b=b, on_step=seen.append, **settings)
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from fractions import Fraction
 
 import pytest
@@ -10,11 +11,13 @@ from hypothesis import given, strategies as st
 import gdref
 from gdref import _sweep
 from gdref._arrays import float32
-from gdref._precision import helpful_offset
+from gdref._precision import blame, helpful_offset
+from gdref.exact import Vector
 from gdref.moments import gram_of
 
 from . import oracle
 from .strategies import SMALL, tables
+from .support import run, vendor_with_floats_of
 
 XS, YS = [1, 2, 3, 4, 5], [5, 7, 9, 11, 13]
 HAIR = Fraction(1, 10**9)
@@ -50,6 +53,20 @@ def test_exactly_at_the_tolerance_is_converged(ys):
     assert status_at(xs, ys, w, above(2.0**-20)) == "max_steps"
 
 
+@pytest.mark.parametrize("bits, edge", [(24, 2.0**-9), (22, 2.0**-7)])
+def test_the_tolerance_follows_narrow_floats(tmp_path, bits, edge):
+    vendor_with_floats_of(bits, tmp_path / "narrow")
+    code = f"""
+import narrow
+for b in {edge}, {edge * 1.001}:
+    print(narrow.descend([-1, 1], [-1, 1], w=1, b=b, alpha=0.1, steps=0).status)
+"""
+    assert run(sys.executable, "-c", code, cwd=tmp_path).stdout.split() == [
+        "converged",
+        "max_steps",
+    ]
+
+
 @pytest.mark.parametrize("y, edge", [(2**30, 2.0**30 + 2**10), (0, 2.0**-20)])
 def test_the_tolerance_for_a_constant_y(y, edge):
     assert status_at(XS, [y] * 5, [0], edge) == "converged"
@@ -75,8 +92,9 @@ def test_alpha_at_the_limit_is_diverged_and_just_below_it_is_not(xs, convention)
     """[RATE-1] [STOP-2]"""
     limit = gdref.max_learning_rate(xs, convention=convention)
     for alpha, status in (limit, "diverged"), (below(limit), "max_steps"):
-        run = gdref.descend(xs, YS[: len(xs)], alpha=alpha, steps=0, convention=convention)
-        assert run.status == status
+        settings = {"alpha": alpha, "steps": 0, "convention": convention}
+        update = "SIMULTANEOUS".lower()  # as from a command line: equal, but another object
+        assert gdref.descend(xs, YS[: len(xs)], update=update, **settings).status == status
 
 
 def sweep_status(xs, alpha, convention="half_mse"):
@@ -180,6 +198,15 @@ def test_a_line_is_refused_only_when_it_moves_by_more_than_y_s_last_bit(share, r
     assert is_refused([center - 1, center + 1], [1.5 - 2**-52, 1.5 + 2**-52]) == refused
 
 
+@pytest.mark.parametrize("share, refused", [(1, False), (1 + HAIR, True)])
+def test_a_move_of_exactly_y_s_rounding_is_no_loss(share, refused):
+    """Only the first target has any rounding, and b's is spread over four rows."""
+    ys = [2.0**51 - 0.5, 2**51, 2**51, 2**51]
+    b = -(2**60) + share * Fraction(ys[0]) / 2**53
+    center = 8 * (oracle.mean(ys) - b)
+    assert is_refused([center - 3, center + 1, center + 1, center + 1], ys) == refused
+
+
 def test_without_an_intercept_the_measure_is_still_y_s_deviation():
     """[ROUND-4]"""
     xs = [[1, 1700000000123456789 + 7 * i] for i in range(5)]
@@ -197,15 +224,38 @@ def lost(xs, ys):
     return caught.value.column, caught.value.offset, str(caught.value)
 
 
-@pytest.mark.parametrize("share, column", [(Fraction(49, 100), None), (Fraction(51, 100), 0)])
-def test_a_feature_is_blamed_when_its_term_is_over_half_of_y(share, column):
-    start = int(share * 2**70)
-    assert lost([start, start + 1], [2**70 + 12345, 2**70 + 12346])[0] == column
+@pytest.mark.parametrize("nudge, column", [(0, None), (HAIR, 0)])
+def test_a_feature_is_blamed_when_its_term_is_over_half_of_y(nudge, column):
+    data = gram_of([1 + nudge, 2], [2, 4])
+    assert blame([1.0], Vector([1, 0]), data)[0] == (data.y if column is None else column)
 
 
-def test_the_feature_with_the_largest_term_is_blamed():
+@pytest.mark.parametrize("w", [(1, 1, 1), (0, Fraction(1, 8), 1), (64, Fraction(1, 8), -3)])
+def test_the_feature_with_the_largest_term_is_blamed(w):
     xs = [[2**70 + 9 * i, 2**80 + i * i, 2**75 + i % 2] for i in range(5)]
-    assert lost(xs, [Fraction(sum(row) - sum(xs[0]), 3) for row in xs])[:2] == (1, 2**80 + 6)
+    ys = [sum(a * (x - first) for a, x, first in zip(w, row, xs[0])) / Fraction(3) for row in xs]
+    assert lost(xs, ys)[:2] == (1, 2**80 + 6)
+
+
+def test_a_larger_column_is_not_blamed_for_a_smaller_term():
+    xs = [[2**70 + 9 * i, 2**80 + i * i] for i in range(5)]
+    assert lost(xs, [Fraction(3 * i, 2**12) + Fraction(i * i, 3 * 2**30) for i in range(5)])[0] == 0
+
+
+def test_a_weight_that_underflows_is_blamed_with_no_offset():
+    assert lost([1e300 * (1000 + i) for i in range(3)], [1e-300, 2e-300, 3e-300])[:2] == (0, None)
+
+
+def test_ys_are_blamed_however_many_features_there_are():
+    xs = [[i] + [0] * 300 for i in range(9)]
+    column, _, message = lost(xs, [2**62 + 300 + 7 * i for i in range(9)])
+    assert column is None and message.endswith("from ys")
+
+
+def test_a_line_that_overflows_has_the_worst_cost_and_r_squared():
+    with pytest.raises(gdref.PrecisionLost) as caught:
+        gdref.least_squares([1e-300, 2e-300], [1e300, 2e300])
+    assert (caught.value.result.cost, caught.value.result.r_squared) == (math.inf, -math.inf)
 
 
 @pytest.mark.parametrize(
@@ -217,6 +267,7 @@ def test_the_feature_with_the_largest_term_is_blamed():
         (Fraction(994, 100), 1, None),
         (2**53 - Fraction(3, 2), Fraction(1, 2), 2.0**53 - 2),
         (2**53 + Fraction(7, 2), Fraction(1, 2), 2**53 + 3),
+        (2**53, Fraction(1, 2), 2.0**53),
         (2**1030, 1, None),
     ],
 )
@@ -229,3 +280,7 @@ def test_a_run_that_could_still_use_a_dependent_column_has_not_converged():
     xs, ys = [2.0**52 + k for k in range(3)], [0, 1, 2]
     assert status_at(xs, ys, [1], -(2**52)) == "converged"
     assert status_at(xs, ys, [1.5], -1.5 * 2**52) == "max_steps"
+
+
+def test_a_mean_of_exactly_ten_deviations_in_root_mean_square_is_no_offset():
+    assert helpful_offset(gram_of([33 + k for k in (-4, -4, -1, 1, 4, 4)], [0] * 6), 0) is None

@@ -104,3 +104,15 @@ def test_ratios_compare_by_value():
     assert half != more and half < more and half <= more and more > half and more >= half
     assert not (more <= half or half >= more or half == "1/2")
     assert repr(same) == "Ratio(2, 4)"
+
+
+@pytest.mark.parametrize("name", [name for name in gdref.__all__ if name.islower()])
+def test_data_may_be_given_by_name_and_options_must_be(name):
+    options = "convention intercept ddof steps update min_step on_step".split()
+    if name in ("descend", "minimize"):
+        options += ["alpha", "w", "b"]
+    for parameter in inspect.signature(getattr(gdref, name)).parameters.values():
+        is_option = parameter.name in options
+        assert parameter.kind == (
+            parameter.KEYWORD_ONLY if is_option else parameter.POSITIONAL_OR_KEYWORD
+        )

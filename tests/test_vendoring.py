@@ -13,7 +13,7 @@ import gdref
 from gdref import _portable as portable
 
 from . import oracle, selfcheck
-from .support import CORE, ROOT, run, vendor
+from .support import CORE, ROOT, run, vendor, vendor_with_floats_of
 
 SELFCHECK = ROOT / "tests" / "selfcheck.py"
 
@@ -104,10 +104,7 @@ def test_rounding_at_53_bits_without_the_interpreter_s_help(top, bottom, shift):
 
 
 def test_sensor_readings_with_the_core_set_to_32_bits(tmp_path):
-    vendor(tmp_path / "narrow")
-    path = tmp_path / "narrow" / "_portable.py"
-    source = path.read_text(encoding="utf-8").replace("= measure_floats()", "= 24, 128, True")
-    path.write_text(source, encoding="utf-8")
+    vendor_with_floats_of(24, tmp_path / "narrow")
     code = """
 import struct
 import narrow as gdref
