@@ -89,6 +89,7 @@ SAME = {
     "trailing-separator": CLEAN.replace("\n", ",\n"),
     "fence": f"```csv\n{CLEAN}```\n",
     "totals": CLEAN + "Total,9399.375,23,1029\n",
+    "totals-with-no-label": CLEAN + ",9399.375,23,1029\n",
     "dates": table(header=["day", *HEADER[1:]])
     .replace("Ash", "2020-01-02")
     .replace("Bay", "3.1.2020"),
@@ -161,7 +162,6 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
         ("x;y\n1.200;2\n3.400;5\n", "could be 1.200 or 1200", "--decimal point"),
         ("city,2019,2020\nA,1,2\nB,3,5\n", "column names or data", "--header 1"),
         (",0,1\n0,1.5,2\n1,3.5,5\n", "column names or data", "--header 1"),
-        (CLEAN + ",9399.375,23,1029\n", "line 8 holds the sum", "--totals drop"),
         (CLEAN.replace("Cob", "Total"), "line 4 is labelled", "--totals keep"),
         (CLEAN.replace("Cob", "Côb").encode("cp1252"), "--encoding", "--encoding cp1252"),
         (CLEAN.encode("utf-16"), "--encoding", "--encoding utf-16"),

@@ -113,6 +113,9 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         ("#,x,y\n1,1,3\n2,2,5\n3,4,9\n", "x y"),
         ("Gain:;2.5\n1,0;3\n2,0;5\n4,0;9\n", "column 1 column 2"),
         ("x,y\n" + LINE + "\nslope,2\nintercept,1\n", "x y"),
+        ("n,x,y\na,1,3\nb,2,5\nc,4,9\nSource: Eurostat, 2023\n", "x y"),
+        ("d,x,y\n2024-01-01,1,3\n2024-01-02,2,5\n2024-01-03,4,9\n(3 rows)\n", "x y"),
+        ("Table 3. for 2023\n\n   x  y   n\n0  1  3  ok\n1  2  5  ok\n2  4  9  ok\n", "x y"),
         ("3\n" + LINE, "column 1 column 2"),
         ("tag,x,y\n#a,1,3\n#b,2,5\n#c,4,9\n", "x y"),
         ("x,y\n1,3\n#3,70\n# 3,70\n2,5\n4,9\n", "x y"),
@@ -124,6 +127,11 @@ def test_files_with_one_reading(fit, text, names):
     report = fit(text).report
     assert answer(report) == (3, [2], 1)
     assert " ".join([*report["features"], report["target"]]) == names
+
+
+def test_a_first_row_of_0_and_1_is_data_among_small_numbers(fit):
+    assert answer(fit("0,1\n4,9\n1,3\n").report) == (3, [2], 1)
+    assert "names or data" in fit("0,1\n40,90\n10,30\n").err
 
 
 def test_a_quote_left_open_swallows_no_short_row(fit):
@@ -194,17 +202,16 @@ def test_dropping_rows_hides_no_contradiction(fit, name):
         ("13.5,32.25", "sum"),
         ("13.5,8.1", "sum"),
         ("3.38,8.06", "mean"),
+        ("2.5,8.125", "median"),
         ("1.5,5", "minimum"),
         ("7,11", "maximum"),
         ("4,4", "count"),
-        ("2.496,2.553", "deviation"),
-        ("2.161,2.211", "deviation"),
         ("3.39,8.06", None),
         ("7,10.9", None),
         ("13.6,32.4", None),
     ],
 )
-def test_a_last_row_that_sums_up_the_rest_in_any_language(fit, cells, statistic):
+def test_a_last_row_that_may_sum_up_the_rest_in_any_language(fit, cells, statistic):
     result = fit(f"{NAMED}Ωμέγα,{cells}\n")
     if statistic:
         assert f"line 6 holds the {statistic}" in result.err
@@ -212,14 +219,37 @@ def test_a_last_row_that_sums_up_the_rest_in_any_language(fit, cells, statistic)
         assert result.report["rows"] == 5
 
 
+@pytest.mark.parametrize(
+    "data, summaries",
+    [
+        (NAMED, "Ωμέγα,2.496,2.553\n"),
+        (NAMED, "Ωμέγα,2.161,2.211\n"),
+        (NAMED, "Médiane,2.5,8.125\n"),
+        (NAMED.replace("a,", "Max,"), "Total,13.5,32.25\nMax,7,11\n"),
+        ("n,x,y\nAl,12.71,503\nBo,48.02,977\nCy,30.55,121\n", "合計,91.28,1601\n"),
+        ("n,x,y\nR1,12,50\nR2,48,9\nR3,31,970\nR4,7,33\n", "Hoogste,48,970\n"),
+        ("n,x,y\na,$1,3\nb,$2,5\nc,$4,8\n", "Anzahl,3,3\nTotal,$7,16\n"),
+        ("".join(f"r{i},{i},{i % 7}\n" for i in range(2048)), "Keskiarvo,1023.5,3.00\n"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_summaries_that_cannot_be_chance_are_dropped_and_listed(fit, data, summaries):
+    report, text = fit(data + summaries).report, data + summaries
+    assert answer(report) == answer(fit(data).report)
+    lines = range(data.count("\n") + 1, text.count("\n") + 1)
+    assert skipped(report) == {"summary of other rows": list(lines)}
+
+
+def test_an_unknown_statistic_is_not_fitted_above_a_known_one(fit):
+    data = "n,x,y\nR1,12,50\nR2,48,97\nR3,31,12\nR4,7,33\n"
+    text = data + "Kvartiili,10.75,27.75\nMaximum,48,97\n"
+    assert "lines 6 to 7 may be summaries" in fit(text).err
+    assert answer(fit(text, "--totals", "drop").report) == answer(fit(data).report)
+
+
 def test_summaries_whose_labels_and_numbers_agree_are_dropped(fit):
     report = fit(NAMED + "Total,13.5,32.25\nmean,3.375,8.0625\nMax,7,11\nSource: me\n").report
     assert skipped(report) == {"summary of other rows": [6, 7, 8], "below the data": [9]}
-
-
-def test_a_summary_is_found_after_many_batches(fit):
-    text = "".join(f"r{i},{i},{i % 7}\n" for i in range(2048))
-    assert "line 2049 holds the mean" in fit(text + "Keskiarvo,1023.5,3.00\n").err
 
 
 @pytest.mark.parametrize(
@@ -234,6 +264,8 @@ def test_a_summary_is_found_after_many_batches(fit):
         "n,x,y\nAl,0,0\nBo,10,20\nCy,20,40\nDi,30,60\nEd,40,80\nFlo,50,100\n",
         "n,x,y\nAl,1,3\nBo,2,5\nCy,4,9\nDi,7,15\n",
         "x,y\n1,2\n2,4\n3,6\n6,12\n",
+        "n,x,y\nIda,4,3\nAl,3,5\nDi,3,1\nGus,0,4\n",
+        "n,x,y\nHal,1,0\nCy,1,1\nDi,2,3\nGus,4,4\nBo,4,5\n",
     ],
 )
 def test_ordinary_last_rows_are_data(fit, text):

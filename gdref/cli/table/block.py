@@ -57,6 +57,9 @@ class Block:
         self.kinds = [common_kind(cells, options.date_format) for cells in self.columns]
         # Where the columns of values are.
         self.places = [j for j, kind in enumerate(self.kinds) if kind.is_value]
+        # A title or a note may be as wide as the data, and hold numbers too.
+        self.typical = [row for row in self.typical if not self.is_prose(row[1])] or self.typical
+        self.columns = list(zip(*(cells for _, cells in self.typical)))
 
     def kind(self, cell: str) -> Kind:
         return kind_of(cell, self.options.date_format)
@@ -79,6 +82,9 @@ class Block:
         """What else stands in those columns, apart from missing cells."""
         found = ((j, self.kind(cells[j])) for j in self.places if j < len(cells))
         return [cells[j] for j, kind in found if kind not in (self.kinds[j], EMPTY)]
+
+    def is_prose(self, cells: list[str]) -> bool:
+        return len(self.words_in(cells)) >= max(self.values_in(cells), 2)
 
     def is_named_by(self, names: list[str]) -> bool:
         """Whether each column of values has a name of its own. The first may be an index."""

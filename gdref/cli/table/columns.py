@@ -54,15 +54,12 @@ def describe_columns(layout: Layout, date_format: str | None) -> list[Column]:
     typical = [cells for number, cells in block.typical if number > line]
     width = max(len(trimmed(cells)) for cells in [names, *typical])
 
-    def is_sentence(cells: list[str]) -> bool:
-        return len(block.words_in(cells)) >= max(block.values_in(cells), 2)
-
     # Settings and notes must not decide how a column is read, but rows with gaps may.
     lines = range(block.first_line, block.typical[-1][0] + 1)
     body = [
         cells
         for n, cells in block.rows
-        if n in lines and len(cells) >= block.width and not is_sentence(cells)
+        if n in lines and len(cells) >= block.width and not block.is_prose(cells)
     ]
     names = [" ".join(name.split()) for name in names] + [""] * width
     uses = Counter(names)

@@ -16,7 +16,6 @@ from .dates import NANOSECONDS_A_DAY, nanoseconds
 from .options import Refusal
 
 ALL_ZEROS = str.maketrans("123456789", "000000000")  # a batch then has few shapes to check
-EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 MARK_NAMES = {".": "point", ",": "comma"}
 FAR_LARGER = 10  # 850 beside 1.234 suggests a thousands point, but 2 beside 1.234 does not
 
@@ -121,11 +120,8 @@ def shown_mark(cells: Sequence[str]) -> str | None:
 
 
 def from_decimals(values: list[Decimal]) -> Values:
-    with decimal.localcontext(EXACT):
-        # An exact sum has as many decimal places as its longest term.
-        places = -int(sum(values, Decimal(0)).as_tuple().exponent)
-        scale = Decimal(1).scaleb(places)
-        return decimal_column([int(value * scale) for value in values], 10**places)
+    exact = as_column(values, "a number")
+    return decimal_column(exact.tops, exact.bottom)
 
 
 class Dates:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...errors import InvalidInput
 from .block import Block
-from .cells import NUMBER, TEXT
+from .cells import NUMBER, TEXT, readings
 from .names import could_be_row_names, names_in
 from .options import Refusal
 from .rows import Row, is_marked, is_setting, trimmed
@@ -19,6 +19,7 @@ UNIT = re.compile(
     r"|h|min|sec|lbs?|ft|ppm|bar|psi|rpm|USD|EUR|Avg|Smp"
 )
 FEWEST_ROWS_OF_A_TABLE = 3  # fewer rows under a heading above the table are taken for settings
+LARGEST_SMALL_NUMBER = 20  # in a table of these, a first row of 0, 1 is no surprise
 MOST_SETTINGS = 3  # rows of them that have the data's shape, as instruments write
 
 
@@ -133,10 +134,13 @@ def has_numbers_for_names(block: Block) -> bool:
         return not all(map(YEAR.fullmatch, rest[0]))
     if first != [str(j) for j in range(len(first))]:
         return False
-    # Data often starts at 0 too, but then rises, and has other whole numbers.
-    starts = [float(row[0]) if row[0].replace(".", "", 1).isdecimal() else -1 for row in rest]
+    # Data often starts at 0 too, but then it has other whole numbers, which rise or stay small.
+    columns = [
+        [abs(float(readings(cell)[0].get(".", 0))) for cell in cells] for cells in zip(*rest)
+    ]
     has_fractions = any(not any(map(str.isdecimal, cells)) for cells in zip(*rest))
-    return not block.typical[0][1][0] or has_fractions or starts != sorted(starts)
+    is_unlikely = columns[0] != sorted(columns[0]) and max(map(max, columns)) > LARGEST_SMALL_NUMBER
+    return not block.typical[0][1][0] or has_fractions or is_unlikely
 
 
 def check_one_table(block: Block, header: Header | None) -> None:

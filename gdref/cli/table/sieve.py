@@ -13,10 +13,11 @@ from .header import two_tables
 from .options import Refusal
 from .rows import COMMENT_MARK, SURE_COMMENT, Row, is_marked, is_rule, is_setting, trimmed
 from .source import ABOVE, BELOW, COMMENT, HEADER_AGAIN, RULE, SUMMARY, UNREADABLE, Source
-from .summaries import STATISTIC, TOTAL
+from .summaries import FEWEST_WITH_A_LABEL, LAST_ROWS, STATISTIC, TOTAL, label_in
 
 SHOWN_CHARACTERS = 40  # of a bad cell
 NUMBERED = re.compile(r"\s*#\s*\d")  # as in #2, which is more often a name than a comment
+CAPTION = re.compile(r"[^\W\d]+: [^\W\d]")  # as in `Source: Eurostat, 2023`
 DROP_MISSING = {"--drop-missing": "to drop such rows"}
 
 
@@ -34,7 +35,7 @@ class Sieve:
         first = self.columns[0].sample
         self.are_names_marked = 2 * sum(is_marked([cell]) for cell in first) > len(first)
 
-        self.last_data_line = 0
+        self.count = self.last_data_line = 0
         self.notes = array("q")  # lines since then, which are notes unless more data follows
         self.first_note_problem = ""
         self.previous_line = 0
@@ -43,6 +44,7 @@ class Sieve:
     def data_in(self, rows: list[Row]) -> list[Row]:
         if self.notes or not self.are_plain([cells for _, cells in rows]):
             return [row for row in rows if self.is_data(row)]
+        self.count += len(rows)
         self.last_data_line = self.previous_line = rows[-1][0]
         return rows
 
@@ -87,6 +89,7 @@ class Sieve:
                     f"line {line}, column {column.name!r} has a number, but none above",
                     {self.choice_of_columns(): "to leave it out"},
                 )
+        self.count += 1
         self.last_data_line = line
         return True
 
@@ -143,7 +146,7 @@ class Sieve:
             self.skipped.add(RULE, [line])
         elif trimmed(cells) == self.names:
             self.skipped.add(HEADER_AGAIN, [line])
-        elif self.options.totals != "keep" and any(map(TOTAL.search, cells)):
+        elif self.options.totals != "keep" and self.is_summary(cells):
             self.skipped.add(SUMMARY, [line])
         elif self.is_note(cells, is_apart=follows_gap or bool(self.notes)):
             self.add_note(row, problem, follows_gap)
@@ -156,17 +159,26 @@ class Sieve:
             as_names = {f"--header {line}": "if these are the names"} if is_as_wide else {}
             raise Refusal(problem, DROP_MISSING | as_names)
 
+    def is_summary(self, cells: list[str]) -> bool:
+        """A total may leave cells empty, and a count lacks the units of its columns."""
+        first, *others = (label_in(cells, column.index) for column in self.used)
+        counts = map(str, range(max(self.count - LAST_ROWS, FEWEST_WITH_A_LABEL), self.count + 1))
+        is_count = self.unused and set(others) == {first} and first in counts
+        return bool(is_count) or any(map(TOTAL.search, cells))
+
     def is_note(self, cells: list[str], is_apart: bool) -> bool:
         """Whether the row is prose, and not a damaged row of data."""
         if STATISTIC.fullmatch(cells[0]):
+            return True
+        if CAPTION.match(cells[0]) and not any(map(CAPTION.match, self.columns[0].sample)):
             return True
         date_format = self.options.date_format
         used = [(cells[c.index].strip(), c.kind) for c in self.used if c.index < len(cells)]
         values = sum(kind_of(cell, date_format) == kind != TEXT for cell, kind in used)
         words = sum(kind_of(cell, date_format) not in (kind, EMPTY) for cell, kind in used)
         if not words:
-            valued = (cells[c.index] for c in self.valued if c.index < len(cells))
-            has_value = any(kind_of(cell, date_format).is_value for cell in valued)
+            valued = ((cells[c.index], c.kind) for c in self.valued if c.index < len(cells))
+            has_value = any(kind_of(cell, date_format) == kind for cell, kind in valued)
             return not has_value and not any(cell for cell, _ in used)
         is_sentence = self.source.separator == " " and words >= max(values, 2)
         is_as_wide = len(trimmed(cells)) <= len(self.columns) <= len(cells)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -9,17 +10,26 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
 
+from ..._columns import as_column
 from ...exact import Vector
 from .cells import TEXT, kind_of
 from .columns import Column
-from .formats import Format, Numbers, from_decimals
+from .formats import Format, Numbers
 from .options import Refusal
 from .rows import Row
 from .source import SUMMARY, Source
-from .tallies import FEWEST_FOR_OTHERS, FEWEST_FOR_WEAK_SIGNS, Tally, statistic_of
+from .tallies import Match, Tally, statistic_of
 
 LAST_ROWS = 10  # that may be summaries: pandas' `describe` writes eight
 ROWS_KEPT = 100  # the first, to look for a subtotal, and the latest, to know an ordinary row
+# With fewer rows above it, a row matches by chance.
+FEWEST_WITH_A_LABEL, FEWEST_WITHOUT = 3, 4
+
+# Rough chances that an ordinary row looks so like a summary. They multiply.
+ASK_BELOW, DROP_BELOW = 0.05, 1e-5
+KNOWN_LABEL, ODD_LABEL = 1e-5, 0.01  # `Total`, and a word below dates or numbered names
+WEAK_MATCH = 1e-3  # at best, for a sum in only some columns or a copy of another row
+STATISTICS_TRIED = 5  # that are far enough apart to be separate chances
 
 EDGE = r"[^\w\n]{0,9}"  # bounded, so that a long run of dashes takes linear time
 TOTAL = re.compile(
@@ -29,16 +39,17 @@ TOTAL = re.compile(
 )
 TOTAL_STEM = re.compile("total|sum|gesamt")  # far quicker to look for
 STATISTIC = re.compile(
-    rf"{EDGE}(?:mean|average|avg|median|variance|sd|std|[257][05]%"
-    rf"|st\w{{0,6}}\.? ?(?:dev|err)\w{{0,6}}){EDGE}",
+    rf"{EDGE}(?:mean|average|avg|m[eé]dian[ae]?|m[aá]xim(?:um|o)|m[ií]nim(?:um|o)|variance|sd|std"
+    rf"|[257][05]%|st\w{{0,6}}\.? ?(?:dev|err)\w{{0,6}}){EDGE}",
     re.IGNORECASE,
 )
 DROP_OR_KEEP = {"--totals drop": "to skip such rows", "--totals keep": "to fit them"}
 
 
 class Suspicion(NamedTuple):
-    reason: str
-    is_sure: bool  # the label and the numbers agree
+    chance: float
+    reason: str = ""  # none, if neither its numbers nor its label name a statistic
+    is_sure: bool = False
 
 
 class Summaries:
@@ -77,57 +88,88 @@ class Summaries:
         runs = [] if self.options.totals == "keep" else list(self.runs_ending(rows))
         if not runs:
             return rows
-        found = min(runs, key=lambda run: run.count(None))
-        lines = [line for line, _ in rows[-len(found) :]]
-        if not self.options.totals and not all(each and each.is_sure for each in found):
+        run = min(runs, key=lambda run: math.prod(row.chance for row in run))
+        lines = [line for line, _ in rows[-len(run) :]]
+        is_sure = run[0].is_sure and all(row.reason and row.chance < ASK_BELOW for row in run)
+        if not self.options.totals and not is_sure:
             if lines[-1] == self.options.last_line:
                 return rows
-            reason = next(each.reason for each in found if each)
-            rest = f", and so the rows to line {lines[-1]} may be summaries" if lines[1:] else ""
-            raise Refusal(f"line {lines[0]} {reason}{rest}", DROP_OR_KEEP)
+            line, reason = next((n, row.reason) for n, row in zip(lines, run) if row.reason)
+            rest = f", and so lines {lines[0]} to {lines[-1]} may be summaries" if lines[1:] else ""
+            raise Refusal(f"line {line} {reason}{rest}", DROP_OR_KEEP)
         self.skipped.add(SUMMARY, lines)
-        return rows[: -len(found)]
+        return rows[: -len(run)]
 
-    def runs_ending(self, rows: list[Row]) -> Iterator[list[Suspicion | None]]:
+    def runs_ending(self, rows: list[Row]) -> Iterator[list[Suspicion]]:
         """For each row that may start the summaries, what it and each later row seem to be."""
         tallies = self.tallies
         for i, (_, cells) in enumerate(rows):
             above = [cells for _, cells in self.latest + rows[:i]]
-            if above and self.suspicion(cells, tallies, above):
-                found = [self.suspicion(later, tallies, above) for _, later in rows[i:]]
-                # Data may follow a subtotal. Unknown statistics may follow any other summary.
-                most_unknown = 0 if any(map(TOTAL.search, cells)) else len(found) // 2
-                if found.count(None) <= most_unknown:
-                    yield found
-            values = (from_decimals([value]) for value in self.values_in(cells))
+            if above and (first := self.suspicion(cells, tallies, above)).chance < 1:
+                rest = (
+                    self.suspicion(row, tallies, above, follows=True) for _, row in rows[i + 1 :]
+                )
+                run = [first, *rest]
+                # Data may follow a subtotal. Unknown statistics may go with any other summary.
+                most_unknown = 0 if any(map(TOTAL.search, cells)) else len(run) // 2
+                unknown = sum(not row.reason for row in run)
+                if unknown <= most_unknown and min(row.chance for row in run) < ASK_BELOW:
+                    yield run
+            values = (as_column([value], "a number") for value in self.values_in(cells))
             tallies = [tally.including(x) for tally, x in zip(tallies, values)]
 
     def values_in(self, cells: list[str]) -> list[Decimal]:
         return [form.read(cells[column.index].strip()) for column, form in self.numbers]
 
     def suspicion(
-        self, cells: list[str], tallies: list[Tally], above: list[list[str]]
-    ) -> Suspicion | None:
+        self, cells: list[str], tallies: list[Tally], above: list[list[str]], follows: bool = False
+    ) -> Suspicion:
+        """A row that follows a summary needs no new label to be another."""
         labels = self.new_labels(cells, above)
-        is_named = any(TOTAL.search(label) or STATISTIC.fullmatch(label) for label in labels)
-        name = statistic_of(self.values_in(cells), tallies, bool(labels)) if tallies else None
-        if not name:
-            return Suspicion("is labelled as a summary", is_sure=False) if is_named else None
-        is_named = is_named or any(label.lower() in (name, name[:3]) for label in labels)  # as Max
-        # Where values repeat, as ratings do, an ordinary row often equals a statistic.
-        repeats = sum(all(row[c.index] == cells[c.index] for c, _ in self.numbers) for row in above)
-        if repeats > 1 and not is_named:
-            return None
-        return Suspicion(f"holds the {name} of the rows above it", is_sure=is_named)
+        chance = min(labels.values(), default=1)
+        match = self.match(cells, tallies, above, bool(labels) or follows)
+        if not match:
+            if chance == KNOWN_LABEL:
+                return Suspicion(chance, "is labelled as a summary")
+            return Suspicion(chance * STATISTICS_TRIED)
+        name, reason = match.statistic, f"holds the {match.statistic} of the rows above it"
+        if chance == KNOWN_LABEL or {name, name[:3]} & set(map(str.lower, labels)):  # as Max
+            return Suspicion(KNOWN_LABEL * match.chance, reason, is_sure=True)
+        copies = sum(all(row[c.index] == cells[c.index] for c, _ in self.numbers) for row in above)
+        if copies > 1:  # where values repeat, as ratings do, a row often equals a statistic
+            return Suspicion(chance * STATISTICS_TRIED)
+        floor = WEAK_MATCH if copies or not match.is_whole_row else 0
+        chance *= max(match.chance, floor) * STATISTICS_TRIED
+        return Suspicion(chance, reason, is_sure=bool(labels) and chance < DROP_BELOW)
 
-    def new_labels(self, cells: list[str], above: list[list[str]]) -> list[str]:
-        """The row's unused cells that are unlike those above them."""
-        labels = []
+    def match(
+        self, cells: list[str], tallies: list[Tally], above: list[list[str]], is_labelled: bool
+    ) -> Match | None:
+        """The statistic that the row holds, unless rows of data often do."""
+        values = self.values_in(cells)
+        match = statistic_of(values, tallies) if tallies else None
+        if not match or (not match.is_whole_row and match.chance > ASK_BELOW):
+            return None
+        if is_labelled:
+            is_total = match.statistic == "sum" and match.is_whole_row and len(above) > 1
+            return match if is_total or len(above) >= FEWEST_WITH_A_LABEL else None
+        is_rare = match.is_whole_row and match.chance < WEAK_MATCH
+        has_more_digits = any(map(Tally.has_fewer_digits_than, tallies, values))
+        is_telling = is_rare and (match.statistic == "sum" or has_more_digits)
+        return match if is_telling and len(above) >= FEWEST_WITHOUT else None
+
+    def new_labels(self, cells: list[str], above: list[list[str]]) -> dict[str, float]:
+        """The row's unused cells that are unlike those above them, and the chance of each."""
+        labels: dict[str, float] = {}
         for j in [*(column.index for column in self.unused), self.width]:
-            label = label_in(cells, j)
-            is_number = kind_of(label).is_number and not STATISTIC.fullmatch(label)
-            if not is_number and form_of(label) not in (form_of(label_in(r, j)) for r in above):
-                labels.append(label)
+            label, forms = label_in(cells, j), {form_of(label_in(row, j)) for row in above}
+            if form_of(label) in forms:
+                continue
+            if TOTAL.search(label) or STATISTIC.fullmatch(label):
+                labels[label] = KNOWN_LABEL
+            elif not kind_of(label).is_number:
+                is_odd = len(forms) == 1 and "0" in min(forms) and "0" not in form_of(label)
+                labels[label] = ODD_LABEL if is_odd else 1
         return labels
 
     def check_first(self) -> None:
@@ -135,7 +177,7 @@ class Summaries:
         if self.options.totals == "keep" or not self.tallies:
             return
         has_labels = any(column.kind == TEXT for column in self.unused)
-        fewest = FEWEST_FOR_OTHERS if has_labels else FEWEST_FOR_WEAK_SIGNS
+        fewest = FEWEST_WITH_A_LABEL if has_labels else FEWEST_WITHOUT
         line, cells = self.first[0]
         pairs = zip(map(Fraction, self.values_in(cells)), self.tallies)
         is_total = all(value and 2 * value == tally.total for value, tally in pairs)
@@ -150,18 +192,16 @@ class Summaries:
 
     def first_subtotal(self) -> int:
         """The line of a row, not the last, that is the exact sum of those above it. Or else 0."""
-        places = list(range(FEWEST_FOR_OTHERS, len(self.first) - 1))
-        is_far = dict.fromkeys(places, False)
-        for column, form in self.numbers:
-            x = form.values(column.cells_in([cells for _, cells in self.first]))
-            sums = list(accumulate(x.tops))
-            places = [i for i in places if x.tops[i] == sums[i - 1] != 0]
-            if not places:
-                return 0
-            for i in places:
-                above = Tally().including(Vector(x.tops[:i]))
-                is_far[i] = is_far[i] or above.is_far_from(Decimal(x.tops[i]))
-        return next((self.first[i][0] for i in places if is_far[i]), 0)
+        rows = [cells for _, cells in self.first]
+        columns = [form.values(column.cells_in(rows)) for column, form in self.numbers]
+        sums = [list(accumulate(x.tops)) for x in columns]
+        for i in range(FEWEST_WITH_A_LABEL, len(rows) - 1):
+            if all(x.tops[i] == running[i - 1] != 0 for x, running in zip(columns, sums)):
+                above = [Tally().including(Vector(x.tops[:i], x.bottom)) for x in columns]
+                match = statistic_of(self.values_in(rows[i]), above)
+                if match and match.chance < WEAK_MATCH:
+                    return self.first[i][0]
+        return 0
 
 
 def label_in(cells: list[str], j: int) -> str:

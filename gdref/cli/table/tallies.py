@@ -6,13 +6,21 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
 
 from ...exact import Ratio, Vector, dot
 
-# With fewer rows above it, a row matches by chance.
-FEWEST_FOR_SUMS, FEWEST_FOR_OTHERS, FEWEST_FOR_WEAK_SIGNS = 2, 3, 4
+VALUES_KEPT = 2000  # of a column, for its median and to see which values repeat
 SUM_SLACK = 0.002  # published totals are sums of unrounded numbers
 FLOAT_SLACK = 1e-12  # a spreadsheet computes in floats
+
+
+class Match(NamedTuple):
+    chance: float  # that an ordinary row would match as well
+    statistic: str
+    is_whole_row: bool = True
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,8 @@ class Tally:
     squares: Fraction = Fraction(0)
     least: float = math.inf
     most: float = -math.inf
-    bottom: int = 1  # a power of ten that makes every value whole
+    step: Fraction = Fraction(0)  # the largest number that divides every value
+    first: tuple[float, ...] = ()
 
     def including(self, x: Vector) -> Tally:
         return Tally(
@@ -33,58 +42,70 @@ class Tally:
             squares=self.squares + Fraction(dot(x.tops, x.tops), x.bottom**2),
             least=min(self.least, x.min().round()),
             most=max(self.most, x.max().round()),
-            bottom=max(self.bottom, x.bottom),
+            step=common_step(self.step, Fraction(math.gcd(*x.tops), x.bottom)),
+            first=self.first + tuple(x.round() if self.count < VALUES_KEPT else ()),
         )
 
-    def statistics_equal_to(self, cell: Decimal) -> set[str]:
-        """Those that round to the cell, at the digits that it shows."""
-        m, value, total = self.count, float(cell), as_float(self.total)
+    @cached_property
+    def statistics(self) -> list[tuple[str, float]]:
+        m, total = self.count, as_float(self.total)
         variation = as_float(self.squares - self.total**2 / m)
-        sample_variance = variation / max(m - 1, 1)
-        statistics: dict[str, list[float]] = {
-            "sum": [total],
-            "mean": [total / m],
-            "minimum": [self.least],
-            "maximum": [self.most],
-            "count": [m],
-            "deviation": [math.sqrt(sample_variance), math.sqrt(variation / m)],
-            "variance": [sample_variance, variation / m],
-            "standard error": [math.sqrt(sample_variance / m)],
-        }
+        variances = variation / max(m - 1, 1), variation / m
+        return [
+            ("sum", total),
+            ("mean", total / m),
+            ("median", median(self.first) if len(self.first) == m else math.nan),
+            ("minimum", self.least),
+            ("maximum", self.most),
+            ("count", m),
+            *(("deviation", math.sqrt(variance)) for variance in variances),
+            *(("variance", variance) for variance in variances),
+            ("standard error", math.sqrt(variances[0] / m)),
+        ]
+
+    def matches(self, cell: Decimal) -> dict[str, float]:
+        """The statistics that round to the cell, each with the chance of so near a miss."""
+        value, found = float(cell), {}
         half_digit = float(f"0.5e{min(int(cell.as_tuple().exponent), 0)}")
+        for name, result in self.statistics:
+            miss, slack = abs(result - value), SUM_SLACK if name == "sum" else FLOAT_SLACK
+            if miss <= half_digit + slack * abs(result) < math.inf:
+                found[name] = self.chance_near(cell, miss)
+        if "sum" in found and self.is_far_from(cell):
+            # As seldom as m uniform numbers add up to less than 1. Long tails set a limit.
+            found["sum"] /= math.factorial(min(self.count, 5))
+        return found
 
-        def rounds_to_it(result: float, name: str) -> bool:
-            slack = SUM_SLACK if name == "sum" else FLOAT_SLACK
-            return abs(result - value) <= half_digit + slack * abs(result) < math.inf
-
-        return {name for name in statistics if any(rounds_to_it(r, name) for r in statistics[name])}
+    def chance_near(self, cell: Decimal, miss: float) -> float:
+        width = max(as_float(common_step(self.step, Fraction(cell))), 2 * miss)
+        if_spread_evenly = width / (self.most - self.least + width) if width else 1
+        return max(if_spread_evenly, (self.first.count(float(cell)) - 1) / len(self.first))
 
     def is_far_from(self, cell: Decimal) -> bool:
-        """Whether it lies over a step outside the rest. 30 is the sum of 0, 10, 20, but is next."""
-        step = (self.most - self.least) / max(self.count - 1, 1) * (1 + FLOAT_SLACK)
-        return not self.least - step <= float(cell) <= self.most + step
+        """Whether it lies over a gap outside the rest. 30 is the sum of 0, 10, 20, but is next."""
+        mean_gap = (self.most - self.least) / max(self.count - 1, 1)
+        gap = max(mean_gap, as_float(self.step)) * (1 + FLOAT_SLACK)
+        return not self.least - gap <= float(cell) <= self.most + gap
+
+    def has_fewer_digits_than(self, cell: Decimal) -> bool:
+        return self.step.denominator % Fraction(cell).denominator > 0
+
+
+def common_step(a: Fraction, b: Fraction) -> Fraction:
+    return Fraction(math.gcd(a.numerator, b.numerator), math.lcm(a.denominator, b.denominator))
 
 
 def as_float(value: Fraction) -> float:
     return Ratio(value.numerator, value.denominator).round()  # infinite, where float() would fail
 
 
-def statistic_of(values: list[Decimal], above: list[Tally], is_labelled: bool) -> str | None:
-    """The statistic of the rows above that this row holds, if that is unlikely to be chance."""
-    pairs, m = list(zip(values, above)), above[0].count
-    found = [tally.statistics_equal_to(value) for value, tally in pairs]
-    shared = set.intersection(*found)
-    if not is_labelled:
-        has_more_digits = any(Fraction(value) * tally.bottom % 1 for value, tally in pairs)
-        if m < FEWEST_FOR_WEAK_SIGNS or not ("sum" in shared or has_more_digits):
-            return None
+def statistic_of(values: list[Decimal], above: list[Tally]) -> Match | None:
+    found = [tally.matches(value) for value, tally in zip(values, above)]
+    shared = set(found[0]).intersection(*found)
+    matches = [Match(math.prod(each[name] for each in found), name) for name in shared]
     # A row of totals may hold rates too, so its other columns need not match.
-    sums = [pair for pair, names in zip(pairs, found) if "sum" in names]
-    far = [(value, tally) for value, tally in sums if tally.is_far_from(value)]
-    if far and 2 * len(sums) > len(pairs) and m >= FEWEST_FOR_SUMS:
-        return "sum"
-    if m >= FEWEST_FOR_WEAK_SIGNS and any(Fraction(value) == tally.total for value, tally in far):
-        return "sum" if is_labelled else None
-    if m >= FEWEST_FOR_WEAK_SIGNS and "sum" in shared and all(values):
-        return "sum"  # of mixed signs
-    return min(shared - {"sum"}, default=None) if m >= FEWEST_FOR_OTHERS else None
+    triples = zip(found, values, above)
+    sums = [each["sum"] for each, x, tally in triples if "sum" in each and tally.is_far_from(x)]
+    if sums and not shared:
+        matches.append(Match(math.prod(sums) * len(values), "sum", is_whole_row=False))
+    return min(matches, default=None)
