@@ -31,7 +31,6 @@ NOT_A_UNIT = re.compile(
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|[ap]m|st|nd|rd|th", re.IGNORECASE
 )
 BRACKETED = re.compile(r"(\D{0,4})\((.*)\)")  # accountants write (3), ($3) and $(3) for minus 3
-DATE_IN_TEXT = re.compile(rf"(?<![\w.]){DATE.pattern}(?![\w.])", re.IGNORECASE)
 PLAIN_SIGNS = str.maketrans("−–．，", "--.,")
 # Under each decimal mark. One character groups the thousands, in India as in 12,34,567.
 DIGITS = {
@@ -119,9 +118,7 @@ def common_kind(cells: Sequence[str], date_format: str | None) -> Kind:
 def kinds_of_words(text: str) -> list[Kind]:
     """What the text holds, whichever separator it may have been written with."""
     kinds = []
-    for word in re.findall(
-        r"[^\s;|]+", DATE_IN_TEXT.sub(" 0:00 ", text)
-    ):  # a date counts as one word
+    for word in re.findall(r"[^\s;|]+", text):
         parts = [word] if kind_of(word).is_value else word.split(",")
         kinds += [kind_of(part) for part in parts if part]
     return kinds

@@ -164,20 +164,15 @@ def find_columns(columns: list[Column], wanted: str) -> list[Column]:
 
 
 def formats_of(used: list[Column], separator: str, options: Options) -> list[Format]:
-    """Only the used columns decide how numbers are written."""
+    """A used column that shows no decimal mark takes that of the others, if they agree."""
     formats = [format_of(column, separator, options) for column in used]
-    share_marks(formats)
-    return formats
-
-
-def share_marks(formats: Sequence[Format]) -> None:
-    """A column that shows no decimal mark takes that of the others, if they agree."""
     numbers = [form for form in formats if isinstance(form, Numbers)]
     shown = {form.mark for form in numbers if form.mark}
     if len(shown) == 1:
         [mark] = shown
         for form in numbers:
             form.mark = mark
+    return formats
 
 
 def format_of(column: Column, separator: str, options: Options) -> Format:

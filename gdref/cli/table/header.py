@@ -83,9 +83,8 @@ def best_header(found: list[Header], block: Block) -> Header:
         # A setting has two cells and a title has spaces. Other rows below names describe them.
         is_below_names = block.separator != " " and len(set(complete.get(line - 1, ())) - {""}) > 2
         is_first = not (is_below_names or (line - 1 in complete and 2 * units > len(names)))
-        named = block.width if line in complete else len(set(names))
         is_words = sum(block.kind(name).is_number for name in names) < block.least_values
-        return len(wanted & set(names)), is_words, line in complete, is_first, named, line
+        return len(wanted & set(names)), is_words, line in complete, is_first, line
 
     return max(found, key=merit)
 

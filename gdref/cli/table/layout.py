@@ -10,6 +10,7 @@ from .block import Block, Sample
 from .cells import DAY, TEXT, kinds_of_words, readings
 from .header import Header, check_header, find_header
 from .options import Options, Refusal
+from .rows import WIDE_GAP
 
 # The first three are never part of a number, so they come first in a tie.
 SEPARATORS = {"\t": "tab", ";": ";", "|": "|", ",": ",", " ": "space"}
@@ -24,7 +25,7 @@ class Layout(NamedTuple):
 
 def find_layout(sample: Sample, options: Options) -> Layout:
     separators = [options.separator] if options.separator else SEPARATORS
-    blocks = likely([Block(sample, separator, options) for separator in separators], sample)
+    blocks = likely([block_by(separator, sample, options) for separator in separators], sample)
     layouts = [Layout(block, find_header(block)) for block in blocks]
     best, *others = sorted(layouts, key=flaws)
     if best.block.fault:
@@ -42,6 +43,16 @@ def find_layout(sample: Sample, options: Options) -> Layout:
     return best
 
 
+def block_by(separator: str, sample: Sample, options: Options) -> Block:
+    """Of spaces, only the wider gaps separate if that gives more rows the same shape."""
+    block = Block(sample, separator, options)
+    if separator != " " or not any(WIDE_GAP in text for _, text in sample.lines):
+        return block
+    wide = Block(sample, WIDE_GAP, options)
+    is_better = len(wide.typical) > len(block.typical) and len(wide.places) >= len(block.places)
+    return wide if is_better else block
+
+
 def likely(blocks: list[Block], sample: Sample) -> list[Block]:
     """Those that find enough columns of values, in nearly as many rows as any."""
     most_values = max(len(block.places) for block in blocks)
@@ -57,7 +68,7 @@ def likely(blocks: list[Block], sample: Sample) -> list[Block]:
 
 def separator_remedy(block: Block) -> tuple[str, str]:
     cells = block.typical[0][1][:CELLS_COMPARED]
-    return f"--separator {shlex.quote(SEPARATORS[block.separator])}", f"for {cells}"
+    return f"--separator {shlex.quote(SEPARATORS[block.separator[0]])}", f"for {cells}"
 
 
 def no_numbers(sample: Sample) -> InvalidInput:
@@ -78,13 +89,11 @@ def flaws(layout: Layout) -> int:
 
 def has_joined_numbers(block: Block) -> bool:
     texts = [cells for cells, kind in zip(block.columns, block.kinds) if kind == TEXT]
-    return any(all(map(is_joined_numbers, cells[:CELLS_COMPARED])) for cells in texts)
+    return any(all(map(holds_several_values, cells[:CELLS_COMPARED])) for cells in texts)
 
 
-def is_joined_numbers(cell: str) -> bool:
-    kinds = kinds_of_words(cell)
-    values = sum(kind.is_value for kind in kinds)
-    return values > 1 or (values == 1 and any(mark in cell for mark in "\t;|"))
+def holds_several_values(cell: str) -> bool:
+    return sum(kind.is_value for kind in kinds_of_words(cell)) > 1
 
 
 def is_rival(other: Layout, best: Layout) -> bool:
@@ -95,7 +104,7 @@ def is_rival(other: Layout, best: Layout) -> bool:
     if other.block.separator != " ":
         return flaws(other) == flaws(best)
     # Names, dates and thousands have spaces too, so spaces rival only a doubtful comma.
-    is_spaced_list = ", " in block.texts[block.first_line] and TEXT not in block.kinds
+    is_spaced_list = block.texts[block.first_line].count(", ") >= block.width - 1
     is_doubtful = block.separator == "," and DAY not in block.kinds and not is_spaced_list
     return is_doubtful and 0 < flaws(best) == flaws(other)
 

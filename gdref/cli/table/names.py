@@ -33,8 +33,6 @@ def names_in(row: Row, block: Block) -> list[str]:
 
 def spellings(text: str, cells: list[str]) -> list[list[str]]:
     """Where spaces separate, a label may come first, and a name may hold a unit or a space."""
-    if '"' in text:
-        return [unlabelled(cells), cells]
     with_units = re.findall(r"[^\s,]+(?: [(\[]\S+)?", text)
     return [unlabelled(cells), cells, with_units, re.split(r"\s{2,}|\t", text)]
 
@@ -65,7 +63,7 @@ def has_row_names(heading: str, block: Block) -> bool:
     """Whether the first column is one of those that R and pandas print with no heading."""
     is_quoted = heading.startswith('"') and block.texts[block.typical[0][0]].startswith('"')
     if not block.kinds[0].is_number:
-        return is_quoted or block.separator in " \t"
+        return is_quoted or block.separator.isspace()
     first = list(block.columns[0])
     is_counted = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
     # A title has spaces too, so with them the heading must leave room for the column.

@@ -16,6 +16,7 @@ Line = tuple[int, str]  # its number, from 1, and its text
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
 MAX_LINE = 1_000_000  # characters
+WIDE_GAP = "  "  # as a separator: two or more spaces, so that a cell may hold one
 WORD = re.compile(r"\S+")
 RULE = re.compile(r"[-=:+_─]+|```.*")
 COMMENT_MARK = re.compile(r"\s*(?:#+|//)")
@@ -42,11 +43,16 @@ def split(lines: Iterable[Line], separator: str) -> Iterator[Row]:
                 if text.startswith("# ") and text.count('"') % 2:
                     text = text.replace('"', "")  # a comment may hold a stray quote
             numbers.append(number)
-            yield SPACING.sub(" ", text).strip() + "\n" if separator == " " else text
+            if separator == " ":
+                text = SPACING.sub(" ", text).strip() + "\n"
+            elif separator == WIDE_GAP:
+                text = re.sub(r"\s{2,}", "\t", text.strip()) + "\n"
+            yield text
 
+    delimiter = "\t" if separator == WIDE_GAP else separator
     try:
-        for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True):
-            if len(numbers) > 1 and has_swallowed_a_row(cells, separator):
+        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
+            if len(numbers) > 1 and has_swallowed_a_row(cells, delimiter):
                 raise csv.Error("a quoted cell runs over what look like rows")
             yield numbers[0], cells or [""]
             numbers.clear()
@@ -82,6 +88,10 @@ def is_setting(cells: list[str]) -> bool:
     if len(cells) != 2 or kind_of(cells[0]) != TEXT:
         return False
     return cells[0].endswith((":", "=")) or kind_of(cells[1]) not in (TEXT, EMPTY, TRUTH)
+
+
+def cell_at(cells: list[str], j: int) -> str:
+    return cells[j].strip() if j < len(cells) else ""
 
 
 def trimmed(cells: list[str]) -> list[str]:

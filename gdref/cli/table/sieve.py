@@ -11,9 +11,9 @@ from .columns import Column
 from .formats import Format, Numbers, Unreadable
 from .header import two_tables
 from .options import Refusal
-from .rows import COMMENT_MARK, SURE_COMMENT, Row, is_marked, is_rule, is_setting, trimmed
+from .rows import COMMENT_MARK, SURE_COMMENT, Row, cell_at, is_marked, is_rule, is_setting, trimmed
 from .source import ABOVE, BELOW, COMMENT, HEADER_AGAIN, RULE, SUMMARY, UNREADABLE, Source
-from .summaries import FEWEST_WITH_A_LABEL, LAST_ROWS, STATISTIC, TOTAL, label_in
+from .summaries import FEWEST_WITH_A_LABEL, LAST_ROWS, STATISTIC, TOTAL
 
 SHOWN_CHARACTERS = 40  # of a bad cell
 NUMBERED = re.compile(r"\s*#\s*\d")  # as in #2, which is more often a name than a comment
@@ -34,6 +34,7 @@ class Sieve:
         self.awaited = [column for column in self.unused if is_default and column.is_undecided]
         first = self.columns[0].sample
         self.are_names_marked = 2 * sum(is_marked([cell]) for cell in first) > len(first)
+        self.are_names_captions = any(map(CAPTION.match, first))
 
         self.count = self.last_data_line = 0
         self.notes = array("q")  # lines since then, which are notes unless more data follows
@@ -84,7 +85,7 @@ class Sieve:
         if self.notes:
             self.drop_notes()
         for column in self.awaited:
-            if any(kind_of(cell).is_number for cell in cells[column.index :][:1]):
+            if kind_of(cell_at(cells, column.index)).is_number:
                 raise Refusal(
                     f"line {line}, column {column.name!r} has a number, but none above",
                     {self.choice_of_columns(): "to leave it out"},
@@ -129,9 +130,12 @@ class Sieve:
                 raise Refusal.of(error, f"line {line}, column {column.name!r}") from None
         return None
 
+    def is_as_wide(self, cells: list[str]) -> bool:
+        return len(trimmed(cells)) <= len(self.columns) <= len(cells)
+
     def differs_only_in_text(self, cells: list[str]) -> bool:
         """Whether a row of another width shows that none of its values has moved."""
-        if len(trimmed(cells)) <= len(self.columns) <= len(cells):
+        if self.is_as_wide(cells):
             return True
         end = self.valued[-1].index + 1
         if len(cells) < end or any(kind_of(cell) != TEXT for cell in trimmed(cells)[end : end + 1]):
@@ -152,38 +156,33 @@ class Sieve:
             self.add_note(row, problem, follows_gap)
         elif self.options.drop_missing:
             self.skipped.add(UNREADABLE, [line])
-        elif self.names or self.last_data_line or TEXT not in map(kind_of, cells):
-            raise Refusal(problem, DROP_MISSING)
         else:
-            is_as_wide = len(cells) == len(self.columns)
-            as_names = {f"--header {line}": "if these are the names"} if is_as_wide else {}
-            raise Refusal(problem, DROP_MISSING | as_names)
+            is_first = not (self.names or self.last_data_line) and len(cells) == len(self.columns)
+            as_names = {f"--header {line}": "if these are the names"}
+            may_be_names = is_first and TEXT in map(kind_of, cells)
+            raise Refusal(problem, DROP_MISSING | (as_names if may_be_names else {}))
 
     def is_summary(self, cells: list[str]) -> bool:
         """A total may leave cells empty, and a count lacks the units of its columns."""
-        first, *others = (label_in(cells, column.index) for column in self.used)
+        first, *others = (cell_at(cells, column.index) for column in self.used)
         counts = map(str, range(max(self.count - LAST_ROWS, FEWEST_WITH_A_LABEL), self.count + 1))
         is_count = self.unused and set(others) == {first} and first in counts
         return bool(is_count) or any(map(TOTAL.search, cells))
 
     def is_note(self, cells: list[str], is_apart: bool) -> bool:
         """Whether the row is prose, and not a damaged row of data."""
-        if STATISTIC.fullmatch(cells[0]):
+        is_caption = CAPTION.match(cells[0]) and not self.are_names_captions
+        if is_caption or STATISTIC.fullmatch(cells[0]):
             return True
-        if CAPTION.match(cells[0]) and not any(map(CAPTION.match, self.columns[0].sample)):
-            return True
-        date_format = self.options.date_format
-        used = [(cells[c.index].strip(), c.kind) for c in self.used if c.index < len(cells)]
-        values = sum(kind_of(cell, date_format) == kind != TEXT for cell, kind in used)
-        words = sum(kind_of(cell, date_format) not in (kind, EMPTY) for cell, kind in used)
+        kinds = {c: kind_of(cell_at(cells, c.index), self.options.date_format) for c in self.valued}
+        values = {c for c in self.valued if kinds[c] == c.kind != TEXT}
+        words = sum(kinds[c] not in (c.kind, EMPTY) for c in self.used)
         if not words:
-            valued = ((cells[c.index], c.kind) for c in self.valued if c.index < len(cells))
-            has_value = any(kind_of(cell, date_format) == kind for cell, kind in valued)
-            return not has_value and not any(cell for cell, _ in used)
-        is_sentence = self.source.separator == " " and words >= max(values, 2)
-        is_as_wide = len(trimmed(cells)) <= len(self.columns) <= len(cells)
+            return not values and not any(cell_at(cells, c.index) for c in self.used)
+        used_values = len(values.intersection(self.used))
+        is_sentence = self.source.separator == " " and words >= max(used_values, 2)
         is_below = is_apart and self.last_data_line
-        if values and is_as_wide and not (is_sentence or is_below):
+        if used_values and self.is_as_wide(cells) and not (is_sentence or is_below):
             return False
         return not holds_a_row(cells)
 

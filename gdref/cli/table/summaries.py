@@ -16,7 +16,7 @@ from .cells import TEXT, kind_of
 from .columns import Column
 from .formats import Format, Numbers
 from .options import Refusal
-from .rows import Row
+from .rows import Row, cell_at
 from .source import SUMMARY, Source
 from .tallies import Match, Tally, statistic_of
 
@@ -136,8 +136,6 @@ class Summaries:
         if chance == KNOWN_LABEL or {name, name[:3]} & set(map(str.lower, labels)):  # as Max
             return Suspicion(KNOWN_LABEL * match.chance, reason, is_sure=True)
         copies = sum(all(row[c.index] == cells[c.index] for c, _ in self.numbers) for row in above)
-        if copies > 1:  # where values repeat, as ratings do, a row often equals a statistic
-            return Suspicion(chance * STATISTICS_TRIED)
         floor = WEAK_MATCH if copies or not match.is_whole_row else 0
         chance *= max(match.chance, floor) * STATISTICS_TRIED
         return Suspicion(chance, reason, is_sure=bool(labels) and chance < DROP_BELOW)
@@ -162,7 +160,7 @@ class Summaries:
         """The row's unused cells that are unlike those above them, and the chance of each."""
         labels: dict[str, float] = {}
         for j in [*(column.index for column in self.unused), self.width]:
-            label, forms = label_in(cells, j), {form_of(label_in(row, j)) for row in above}
+            label, forms = cell_at(cells, j), {form_of(cell_at(row, j)) for row in above}
             if form_of(label) in forms:
                 continue
             if TOTAL.search(label) or STATISTIC.fullmatch(label):
@@ -202,10 +200,6 @@ class Summaries:
                 if match and match.chance < WEAK_MATCH:
                     return self.first[i][0]
         return 0
-
-
-def label_in(cells: list[str], j: int) -> str:
-    return cells[j].strip() if j < len(cells) else ""
 
 
 def form_of(label: str) -> str:
