@@ -158,6 +158,16 @@ REFUSED = {
     "a date with no readings": ("d,x,y\n2024-01-01,1,3\n2024-01-02,,\n", "line 3", [1]),
     "a cut-off last row": (NAMED + "e,8", "line 6 has 2 cells", [4]),
     "two separators": ("1,5 325,5\n2,5 425,1\n4,5 525,7\n", "two ways", [3, 3]),
+    "a title with a comma": (
+        "By Al, Bo and Cy\nx y\n1 489,3\n2 883,8\n3 989,4\n",
+        "two ways",
+        [3, 3],
+    ),
+    "a maximum under a name in use": (
+        "n,x,y\nBo,51.2,463\nMax,15.4,881\nCy,97.1,167\nDi,23.6,275\nMax,97.1,881\n",
+        "holds the maximum",
+        [4, 5],
+    ),
     "row numbers or a title": ("x y\n1 1 3\n2 2 5\n3 4 8\n", "2 names", [3, 3]),
     "a row commented out": (NAMED.replace("b,", "#b,"), "line 3 starts like", [3, 4]),
     "a total on top": (NAMED.replace("a,", "World,13.5,32.25\na,"), "rows below", [4, 5]),

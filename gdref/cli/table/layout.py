@@ -106,7 +106,9 @@ def is_rival(other: Layout, best: Layout) -> bool:
     # Names, dates and thousands have spaces too, so spaces rival only a doubtful comma.
     is_spaced_list = block.texts[block.first_line].count(", ") >= block.width - 1
     is_doubtful = block.separator == "," and DAY not in block.kinds and not is_spaced_list
-    return is_doubtful and 0 < flaws(best) == flaws(other)
+    # A title with a comma in it may pass for names, while the real ones stand below it.
+    may_be_title = best.header and other.header and best.header.line < other.header.line
+    return is_doubtful and flaws(best) == flaws(other) and bool(flaws(best) or may_be_title)
 
 
 def differ(one: Block, other: Block) -> bool:

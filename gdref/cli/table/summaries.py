@@ -135,9 +135,7 @@ class Summaries:
         name, reason = match.statistic, f"holds the {match.statistic} of the rows above it"
         if chance == KNOWN_LABEL or {name, name[:3]} & set(map(str.lower, labels)):  # as Max
             return Suspicion(KNOWN_LABEL * match.chance, reason, is_sure=True)
-        copies = sum(all(row[c.index] == cells[c.index] for c, _ in self.numbers) for row in above)
-        floor = WEAK_MATCH if copies or not match.is_whole_row else 0
-        chance *= max(match.chance, floor) * STATISTICS_TRIED
+        chance *= match.chance * STATISTICS_TRIED
         return Suspicion(chance, reason, is_sure=bool(labels) and chance < DROP_BELOW)
 
     def match(
@@ -148,13 +146,15 @@ class Summaries:
         match = statistic_of(values, tallies) if tallies else None
         if not match or (not match.is_whole_row and match.chance > ASK_BELOW):
             return None
+        is_copy = any(all(row[c.index] == cells[c.index] for c, _ in self.numbers) for row in above)
+        if is_copy or not match.is_whole_row:
+            match = match._replace(chance=max(match.chance, WEAK_MATCH))
         if is_labelled:
             is_total = match.statistic == "sum" and match.is_whole_row and len(above) > 1
             return match if is_total or len(above) >= FEWEST_WITH_A_LABEL else None
-        is_rare = match.is_whole_row and match.chance < WEAK_MATCH
         has_more_digits = any(map(Tally.has_fewer_digits_than, tallies, values))
-        is_telling = is_rare and (match.statistic == "sum" or has_more_digits)
-        return match if is_telling and len(above) >= FEWEST_WITHOUT else None
+        bound = WEAK_MATCH if match.statistic == "sum" or has_more_digits else DROP_BELOW
+        return match if match.chance < bound and len(above) >= FEWEST_WITHOUT else None
 
     def new_labels(self, cells: list[str], above: list[list[str]]) -> dict[str, float]:
         """The row's unused cells that are unlike those above them, and the chance of each."""
