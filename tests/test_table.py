@@ -303,6 +303,13 @@ def test_when_a_point_may_group_thousands(fit, cells, refused):
     assert ("could be" in fit(text).err) == refused
 
 
+@pytest.mark.parametrize("whole", [10**digits + 7 for digits in (3, 9, 11, 14, 20)])
+def test_cells_with_unequal_decimal_places_are_exact(fit, whole):
+    text = f"y,x\n{whole},0\n{whole}.07,7\n{whole}.3,30\n"
+    report = fit(text, "--target", "y", "--method", "least-squares").report
+    assert report["w"] == [0.01]
+
+
 def test_a_decimal_mark_may_first_show_late(fit):
     late = fit("x\ty\n" + LONG + "2,5\t1\n").report
     assert answer(late) == answer(fit("x\ty\n" + LONG + "2.5\t1\n").report)

@@ -16,6 +16,7 @@ from .dates import NANOSECONDS_A_DAY, nanoseconds
 from .options import Refusal
 
 ALL_ZEROS = str.maketrans("123456789", "000000000")  # a batch then has few shapes to check
+EXACT_FLOAT_DIGITS = 15  # two roundings move a whole number of this length by under a quarter
 MARK_NAMES = {".": "point", ",": "comma"}
 FAR_LARGER = 10  # 850 beside 1.234 suggests a thousands point, but 2 beside 1.234 does not
 
@@ -95,12 +96,13 @@ class Numbers:
         if not plain:
             return from_decimals([self.read(cell.strip()) for cell in cells])
         text, shapes = plain
-        endings = {shape.lstrip("+-0").removeprefix(".") for shape in shapes}
-        ending = endings.pop()
-        if endings or ending.strip("0"):
-            return from_decimals(list(map(Decimal, text.split())))
-        # Most programs write a fixed number of decimal places, and then ints are far quicker.
-        return decimal_column(list(map(int, text.replace(".", "").split())), 10 ** len(ending))
+        places = {len(shape.partition(".")[2]) for shape in shapes}
+        bottom, has_exponent = 10 ** max(places), "e" in text or "E" in text
+        if not has_exponent and len(places) == 1:  # as most programs write, and far quicker
+            return decimal_column(list(map(int, text.replace(".", "").split())), bottom)
+        if not has_exponent and max(map(len, shapes)) + max(places) <= EXACT_FLOAT_DIGITS:
+            return decimal_column([round(float(cell) * bottom) for cell in text.split()], bottom)
+        return from_decimals(list(map(Decimal, text.split())))
 
 
 def mark_in(cell: str) -> bool:

@@ -61,7 +61,8 @@ class Sieve:
         should_be_blank = cells[width:] + [cells[column.index] for column in self.awaited]
         if any(re.search(r"\d", "".join(column)) for column in should_be_blank):
             return False
-        if self.columns[0] in self.unused and any(map(COMMENT_MARK.match, cells[0])):
+        starts = "".join(cells[0])
+        if ("#" in starts or "//" in starts) and any(map(COMMENT_MARK.match, cells[0])):
             return False
         return all(
             isinstance(form, Numbers) and form.plain_text(cells[column.index])
