@@ -7,6 +7,7 @@ import pytest
 from hypothesis import assume, given, strategies as st
 
 import gdref
+from gdref.descent import repeat_until_settled
 
 from . import oracle
 from .strategies import CONVENTIONS, FLOATS, MODEST, SMALL, UPDATES, problems, tables
@@ -216,3 +217,17 @@ def test_a_move_of_exactly_min_step_is_not_small():
     """[STOP-1]"""
     for min_step, steps in (0.5, 3), (math.nextafter(0.5, 1), 1), (0, 3):
         assert gdref.minimize(lambda _: 1, 0, alpha=0.5, steps=3, min_step=min_step).steps == steps
+
+
+@pytest.mark.parametrize("period", [1, 2, 3, 5, 6, 7])
+@pytest.mark.parametrize("steps", [1000, 1001, 1002, 1090])
+def test_laps_are_skipped_whole_whatever_the_period(period, steps):
+    end = repeat_until_settled(lambda theta: [(theta[0] + 1) % period], [0.0], steps, 0)
+    assert end == ([steps % period], steps, "max_steps")
+
+
+@pytest.mark.parametrize("first", [-1, 0, 1])
+def test_a_nan_after_the_first_step_is_divergence_wherever_that_step_went(first):
+    slopes = iter([first, math.nan])
+    search = gdref.minimize(lambda _: next(slopes), [0], alpha=1, steps=5)
+    assert (search.point, search.steps, search.status) == ([-first], 1, "diverged")

@@ -145,3 +145,13 @@ def test_scaling_inverts(problem, make):
         assert back == pytest.approx(row, rel=0, abs=20 * 2**-52)  # the values lie within ±10
     own_w, _ = scaler.unscale(w, b)
     assert own_w == [rounded(Fraction(v) / Fraction(s)) for v, s in zip(w, scaler.spreads)]
+
+
+def test_ddof_is_taken_from_the_rows_and_must_leave_one():
+    """[SCALE-1]"""
+    xs = [-6, 0, 0, 0, 0, 0, 0, 0, 0, 6]
+    assert [gdref.z_score(xs, ddof=ddof).spreads for ddof in (2, 8)] == [[3], [6]]
+    assert gdref.z_score([-6, 6, 0], ddof=2).spreads == [math.sqrt(72)]
+    for ddof in 10, 11:
+        with pytest.raises(gdref.InvalidInput, match="ddof must be below the number of rows"):
+            gdref.z_score(xs, ddof=ddof)
