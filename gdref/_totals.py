@@ -102,17 +102,20 @@ class Tally:
             raise wrong_length(f"xs row {totals.m}", n, x)
         if not totals.m:
             totals = no_rows_of(n)
-        tops: list[int] = []
-        noise: list[int] = []
+        values: list[tuple[int, int, int]] = []  # each one's top, bottom and bits
         for j, value in enumerate(x + [1, y]):
             if type(value) is float and isfinite(value):
-                (top, bottom), bits = float_ratio(value), BITS
-            elif j == n:
-                top, bottom, bits = 1, 1, 0
+                top, bottom = float_ratio(value)
+                values.append((top, bottom, BITS))
             else:
-                top, bottom, bits = self.checked(value, j, is_target=j > n)
+                values.append((1, 1, 0) if j == n else self.checked(value, j, is_target=j > n))
+        for j, (_, bottom, _) in enumerate(values):
             if totals.bottoms[j] % bottom:
-                totals = totals.widened(totals.bottoms[:j] + [bottom] + totals.bottoms[j + 1 :])
+                totals = totals.widened([value[1] for value in values])
+
+        tops: list[int] = []
+        noise: list[int] = []
+        for j, (top, bottom, bits) in enumerate(values):
             weight = noise_of(top, bottom, bits, j > n)
             top *= totals.bottoms[j] // bottom
             tops.append(top)

@@ -12,6 +12,7 @@ from hypothesis import given, strategies as st
 
 import gdref
 from gdref import Moments
+from gdref._totals import Totals
 
 from .strategies import FLOATS, MODEST, NUMBERS, tables
 
@@ -147,3 +148,10 @@ def test_one_tiny_value_widens_no_other_column():
         return size
 
     assert peak("1e-999") < 1.5 * peak("0.1")
+
+
+def test_a_wide_row_widens_the_sums_once(monkeypatch):
+    calls, widened = [], Totals.widened
+    monkeypatch.setattr(Totals, "widened", lambda *both: calls.append(1) or widened(*both))
+    Moments().add([0.1] * 50, 0.1)
+    assert len(calls) == 1

@@ -29,6 +29,7 @@ def stream(xs, ys, _):
     moments = gdref.Moments()
     for x, y in zip(xs, ys):
         moments.add(x, y)
+    return moments.rows
 
 
 CALLS = {
