@@ -116,3 +116,11 @@ def test_data_may_be_given_by_name_and_options_must_be(name):
         assert parameter.kind == (
             parameter.KEYWORD_ONLY if is_option else parameter.POSITIONAL_OR_KEYWORD
         )
+
+
+def test_the_documented_names_stand():
+    names = """GdrefError InvalidInput Moments NotConverged PrecisionLost best_intercept
+        condition_number cost descend fit gradient least_squares max_learning_rate
+        mean_normalization min_max minimize predict sequential_step simultaneous_step z_score
+        Descent Fit Scaler Search Solution Step Visit"""
+    assert sorted(names.split()) == gdref.__all__
