@@ -93,14 +93,15 @@ class ScaledDescent:
         ]
         hessian = symmetric(correlations)
 
-        trace_bits, significant = bits + bit_length(count), self.gain + 3 * GUARD_BITS
+        # Errors grow by the largest scale when they are taken back to the basis.
+        scale_bits = bit_length(max(self.scales, default=1 << bits)) - bits
+        wanted = self.gain + scale_bits + bit_length(count**2) + 2
+
+        trace_bits, significant = bits + bit_length(count), wanted + 3 * GUARD_BITS
         smallest, largest = extremes(hessian or [[1 << bits]], trace_bits, significant)
         largest += largest >> (significant - 2)  # a little too high is safe, and too low is not
         check_work(count, Ratio(largest, smallest))
         self.alpha = Ratio(2 << bits, smallest + largest)  # the quickest fixed rate [SCALE-6]
-        # Errors grow by the largest scale when they are taken back to the basis.
-        scale_bits = bit_length(max(self.scales, default=1 << bits)) - bits
-        wanted = self.gain + scale_bits + bit_length(count**2) + 2
         steps = steps_to_gain(wanted, smallest, largest)
         self.leap = Leap(hessian, bits, self.alpha, steps, accuracy=wanted + bit_length(count) + 2)
 

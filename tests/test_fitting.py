@@ -97,8 +97,9 @@ def test_its_path_is_that_of_descend_on_z_scores():
 
 
 def test_its_steps_and_rate():
-    one = gdref.fit([0.1, 0.7, 1.9, 2.3], [1.3, 0.2, 4.4, 5.1])
-    assert (one.alpha, one.steps) == (1, 1)
+    for xs in [0.1, 0.7, 1.9, 2.3], [17 * 10**11 + k for k in (1, 2, 4, 9)], [1e15, 1e15 + 4] * 2:
+        one = gdref.fit(xs, [1.5, 0.25, 4.5, 5.25])
+        assert (one.alpha, one.steps) == (1, 1)
     assert gdref.fit([1, 2, 3], [5, 6, 5]).steps == gdref.fit([4, 4], [1, 2]).steps == 0
     for gap in 1, 1e-3, 1e-9:
         xs = [[i, i + gap * RNG.gauss(0, 1)] for i in range(20)]

@@ -75,7 +75,7 @@ def test_annotations_can_be_read_at_run_time(name):
     typing.get_type_hints(public)
     members = vars(public).values() if inspect.isclass(public) else [public]
     for function in filter(inspect.isfunction, members):
-        if function.__module__.startswith("gdref"):
+        if function.__module__.startswith("gdref") and function.__name__ != "__annotate__":
             assert "return" in typing.get_type_hints(function)
 
 
