@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 
-from .. import oracle
+from ..core import oracle
 from ..pages import blocks
 from ..support import ROOT, vendor
 from .firmware import BUILDS, DESKTOP, output_of

@@ -11,7 +11,7 @@ import sklearn
 from sklearn.linear_model import LinearRegression
 
 import gdref
-from tests import nist
+from tests.core import nist
 
 
 def exact(xs, ys, intercept):

@@ -15,8 +15,8 @@ from tests.support import ROOT
 
 SEVEN = "hypothesis mse derivatives update descent closed_form scaling".split()
 MODULES = sys.argv[1:] or [*SEVEN, "status", "squared_error", "_precision"]
-TESTS = "examples thresholds inputs formulas closed_form descent properties types".split()
-FILES = " ".join(f"tests/test_{name}.py" for name in TESTS)
+TESTS = "examples thresholds inputs formulas closed_form descent headline_properties".split()
+FILES = " ".join([*(f"tests/core/test_{name}.py" for name in TESTS), "tests/project/test_types.py"])
 # The self-check is the quickest of the tests, and kills most mutants.
 SCRIPT = f"""
 timeout 5 python tests/selfcheck.py &&

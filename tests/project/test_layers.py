@@ -5,7 +5,7 @@ from importlib.util import resolve_name
 
 import pytest
 
-from .support import ROOT
+from ..support import ROOT
 
 
 def imported_by(path):

@@ -15,9 +15,9 @@ from gdref._precision import blame, helpful_offset
 from gdref.exact import Vector
 from gdref.moments import gram_of
 
+from ..support import run, vendor_with_floats_of
 from . import oracle
 from .strategies import SMALL, tables
-from .support import run, vendor_with_floats_of
 
 XS, YS = [1, 2, 3, 4, 5], [5, 7, 9, 11, 13]
 HAIR = Fraction(1, 10**9)

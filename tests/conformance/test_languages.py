@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from .support import ADAPTERS, gdref_command
+from ..support import ADAPTERS, gdref_command
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("GDREF_LANGUAGES"), reason="needs Octave and R: see `tox -e languages`"

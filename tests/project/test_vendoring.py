@@ -12,8 +12,9 @@ from hypothesis import given, strategies as st
 import gdref
 from gdref import _portable as portable
 
-from . import oracle, selfcheck
-from .support import CORE, ROOT, run, vendor, vendor_with_floats_of
+from .. import selfcheck
+from ..core import oracle
+from ..support import CORE, ROOT, run, vendor, vendor_with_floats_of
 
 SELFCHECK = ROOT / "tests" / "selfcheck.py"
 
@@ -155,5 +156,10 @@ def test_the_source_distribution_holds_the_selfcheck_the_tests_and_the_docs(tmp_
         name = backend.build_sdist(tmp_path)
     with tarfile.open(tmp_path / name) as archive:
         held = {path.split("/", 1)[1] for path in archive.getnames()}
-    assert {"tests/selfcheck.py", "tests/test_properties.py", "docs/spec.md", "tox.ini"} <= held
+    assert {
+        "tests/selfcheck.py",
+        "tests/core/test_headline_properties.py",
+        "docs/spec.md",
+        "tox.ini",
+    } <= held
     assert not [path for path in held if path.endswith(".pyc")]

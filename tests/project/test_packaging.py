@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from .support import ADAPTERS, ROOT, run, tool
+from ..support import ADAPTERS, ROOT, run, tool
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

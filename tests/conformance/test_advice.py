@@ -6,10 +6,10 @@ import pytest
 
 from gdref.conformance.adapter_host import flattened
 
-from .subjects import routine
-from .subjects.gallery import GALLERY
-from .subjects.harness import printing, verdict_on
-from .subjects.variants import (
+from ..subjects import routine
+from ..subjects.gallery import GALLERY
+from ..subjects.harness import printing, verdict_on
+from ..subjects.variants import (
     Float32,
     on_cost_change,
     on_cost_fall,

@@ -10,8 +10,8 @@ import pytest
 
 import gdref
 
-from .pages import PAGES, blocks, text
-from .support import ROOT, run, tool
+from ..pages import PAGES, blocks, text
+from ..support import ROOT, run, tool
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,9 +8,9 @@ import pytest
 
 from gdref.conformance.adapter_host import answer, flattened
 
-from .subjects import reference
-from .subjects.routine import Routine, Sequential
-from .support import ADAPTERS, gdref_command, run, tool
+from ..subjects import reference
+from ..subjects.routine import Routine, Sequential
+from ..support import ADAPTERS, gdref_command, run, tool
 
 SMALL = "--precision", "float32", "--max-rows", 8, "--max-features", 1
 

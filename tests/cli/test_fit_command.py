@@ -14,8 +14,8 @@ import pytest
 import gdref
 from gdref.cli.main import main
 
-from . import oracle
-from .support import ROOT, gdref_command
+from ..core import oracle
+from ..support import ROOT, gdref_command
 
 ROWS = [
     ["Ash", "1200.5", "2", "-3.25"],

@@ -11,8 +11,8 @@ from gdref.conformance.adapter_host import ARGUMENTS
 from gdref.conformance.declaration import Declaration
 from gdref.conformance.suite import clauses_under
 
-from .subjects import reference
-from .subjects.routine import Routine
+from ..subjects import reference
+from ..subjects.routine import Routine
 
 RIGHT = Routine()
 

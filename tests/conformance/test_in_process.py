@@ -10,8 +10,8 @@ from gdref.conformance import check
 from gdref.conformance.declaration import Declaration
 from gdref.conformance.fixed import gentle_cases
 
-from .subjects.gallery import GALLERY
-from .subjects.routine import Routine
+from ..subjects.gallery import GALLERY
+from ..subjects.routine import Routine
 
 RIGHT = Routine()
 

@@ -9,8 +9,8 @@ import pytest
 
 from gdref.conformance.definitions import load_definitions
 
-from .pages import blocks
-from .support import ADAPTERS, ROOT, gdref_command
+from ..pages import blocks
+from ..support import ADAPTERS, ROOT, gdref_command
 
 RIGHT = """
 def gradient_descent(x, y, w, b, alpha, steps):

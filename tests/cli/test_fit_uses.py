@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from ..support import gdref_command
 from .fit_support import fit_text
-from .support import gdref_command
 
 SVG = "{http://www.w3.org/2000/svg}"
 LINE = "x,y\n1,3\n2,5\n4,9\n"

@@ -8,11 +8,11 @@ import pytest
 import gdref
 from gdref.cli.table.summaries import TOTAL
 
+from ..support import ROOT
 from .fit_support import fit_file, fit_text, skipped, unaccounted
 from .spellings import written
-from .support import ROOT
 
-AWKWARD = json.loads((ROOT / "tests" / "awkward" / "expected.json").read_text())
+AWKWARD = json.loads((ROOT / "tests" / "cli" / "awkward" / "expected.json").read_text())
 TABLES = max(1000, 10 * int(os.environ.get("GDREF_EXAMPLES", 0)))  # fewer give no steady rate
 LINE = "1,3\n2,5\n4,9\n"
 NAMED = "n,x,y\na,1.5,5\nb,2,7.25\nc,3,9\nd,7,11\n"
@@ -30,7 +30,7 @@ def answer(report):
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_files(name):
-    path, case = ROOT / "tests" / "awkward" / name, AWKWARD[name]
+    path, case = ROOT / "tests" / "cli" / "awkward" / name, AWKWARD[name]
     result = fit_file(path, "--json", *case["arguments"])
     if result.status == 0:
         assert answer(result.report) == answer(case)

@@ -8,12 +8,14 @@ import pytest
 
 import gdref
 
-from .support import ROOT
+from ..support import ROOT
 
 XS, YS = [[1, 0.5], [2.5, Fraction(1, 3)], [4, Decimal("7.25")], [9, -2]], [5, 8.5, 11, 3]
 
 
-@pytest.fixture(params=sorted((ROOT / "tests" / "stored").iterdir()), ids=lambda path: path.stem)
+@pytest.fixture(
+    params=sorted((ROOT / "tests" / "core" / "stored").iterdir()), ids=lambda path: path.stem
+)
 def stored(request):
     return pickle.loads(request.param.read_bytes())
 

@@ -13,7 +13,7 @@ import gdref
 from gdref import records
 from gdref.exact import Ratio
 
-from .support import ROOT, run, vendor
+from ..support import ROOT, run, vendor
 
 PROGRAM = """
 from fractions import Fraction

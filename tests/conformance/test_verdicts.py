@@ -9,10 +9,10 @@ from gdref.conformance.plan import plan_from
 from gdref.conformance.subject import Subject, Target
 from gdref.conformance.verdict import judge
 
-from .subjects import routine, variants
-from .subjects.gallery import GALLERY
-from .subjects.harness import assert_passes, printing, verdict_on
-from .support import ADAPTERS, SUBJECTS, run, tool
+from ..subjects import routine, variants
+from ..subjects.gallery import GALLERY
+from ..subjects.harness import assert_passes, printing, verdict_on
+from ..support import ADAPTERS, SUBJECTS, run, tool
 
 every_seed = pytest.mark.parametrize("seed", range(int(os.environ.get("GDREF_SEEDS", 1))))
 RIGHT = routine.Routine()
@@ -41,7 +41,7 @@ SOUND = {name: (routine.InOrder(name), {}) for name in routine.ORDERS} | {
     "sample-deviation": (GALLERY["sample"][0], {"ddof": 1}),
 }
 if os.environ.get("GDREF_PEERS"):
-    from .subjects.peers import PEERS
+    from ..subjects.peers import PEERS
 
     SOUND |= PEERS
 

@@ -13,10 +13,10 @@ from gdref.conformance.diagnosis.habits import OBSERVATIONS
 from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.diagnosis.notation import as_text
 
-from .subjects import routine, variants
-from .subjects.coursework import COURSEWORK
-from .subjects.gallery import GALLERY
-from .subjects.harness import offering, printing, verdict_on
+from ..subjects import routine, variants
+from ..subjects.coursework import COURSEWORK
+from ..subjects.gallery import GALLERY
+from ..subjects.harness import offering, printing, verdict_on
 
 RIGHT = routine.Routine()
 STEPS = ["STEP-1", "LOOP-1"]

@@ -12,7 +12,7 @@ import pytest
 from gdref.cli import main
 from gdref.conformance import shell
 
-from .support import ADAPTERS, ROOT, gdref_command, run, tool
+from ..support import ADAPTERS, ROOT, gdref_command, run, tool
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 HANGS_WITH_A_CHILD = """

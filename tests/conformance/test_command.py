@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from .subjects.variants import ONE_FEATURE_MSE
-from .support import ADAPTERS, gdref_command, run
+from ..subjects.variants import ONE_FEATURE_MSE
+from ..support import ADAPTERS, gdref_command, run
 
 RIGHT = (ADAPTERS / "adapter.py").read_text()
 WRONG = RIGHT.replace("b - alpha * db", "b + alpha * db")

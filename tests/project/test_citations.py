@@ -8,8 +8,8 @@ from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.report import CLAUSES_IN_SPECIFICATION
 from gdref.conformance.suite import EVERY_CLAIM
 
-from .pages import ID, PAGES, blocks, cited, text
-from .support import ADAPTERS, CORE, ROOT, gdref_command
+from ..pages import ID, PAGES, blocks, cited, text
+from ..support import ADAPTERS, CORE, ROOT, gdref_command
 
 
 def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
@@ -17,7 +17,7 @@ def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
     assert len(clauses) == len(set(clauses)) == CLAUSES_IN_SPECIFICATION
     assert cited(CORE) == set(clauses)
     in_suite = {claim.clause for claim in EVERY_CLAIM}
-    assert in_suite | cited((ROOT / "tests").glob("test_*.py")) == set(clauses)
+    assert in_suite | cited((ROOT / "tests").rglob("test_*.py")) == set(clauses)
     assert {c for page in PAGES for c in re.findall(ID, text(page))} - {"UTF-8"} == set(clauses)
 
 
