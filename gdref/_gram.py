@@ -2,8 +2,7 @@
 
 from ._portable import mul
 from ._totals import NOISE_BITS, Totals
-from ._types import Iterator
-from .exact import Ratio, Vector, dot, lcm, symmetric
+from .exact import Ratio, Vector, lcm, quadratic_form, scaled, symmetric
 
 
 class Gram:
@@ -44,18 +43,14 @@ class Gram:
         squares = [self.sums[j][j] * self.lifts[j] ** 2 for j in range(self.y)]
         return Ratio(sum(squares), self.bottom**2)
 
-    def errors_dots(self, theta: Vector) -> Iterator[Ratio]:
-        """Σ e·xⱼ for each column j of X, where e = f(x) − y"""
-        weights = list(map(mul, theta.tops + [-theta.bottom], self.lifts))
-        for j in range(self.y):
-            yield Ratio(dot(self.sums[j], weights), self.bottoms[j] * self.bottom * theta.bottom)
-
-    def squared_errors(self, theta: Vector) -> Ratio:
-        """Σ (f(x) − y)²"""
-        return self.squared_length(Vector(theta.tops + [-theta.bottom], theta.bottom))
+    def whole_sums(self, theta: Vector) -> tuple[list[int], list[int], int, Ratio]:
+        """θ, Σ x·y and Σ y² as ints that go with `sums`, and the unit of an error."""
+        lift_of_y = theta.bottom * self.lifts[self.y]
+        xy = scaled(self.sums[self.y], lift_of_y)
+        unit = Ratio(1, self.bottom * theta.bottom)
+        return list(map(mul, theta.tops, self.lifts)), xy, xy[self.y] * lift_of_y, unit
 
     def squared_length(self, theta: Vector) -> Ratio:
-        """The sum of squares of a weighted sum of the first columns. For θ that is Σ f(x)²."""
-        weights = list(map(mul, theta.tops, self.lifts))
-        total = sum(weight * dot(row, weights) for weight, row in zip(weights, self.sums) if weight)
-        return Ratio(total, (self.bottom * theta.bottom) ** 2)
+        """Σ f(x)²"""
+        weights, _, _, unit = self.whole_sums(theta)
+        return unit * unit * quadratic_form(self.sums, weights)

@@ -19,6 +19,19 @@ def derivatives(e: Ints, columns: Sequence[Ints], c: Ratio) -> tuple[list[Ratio]
     return dw, db
 
 
+def slope_from_sums(xx_j: Ints, xy_j: int, theta: Ints) -> int:
+    """Σ e·xⱼ with no pass over the rows. Times 2c, it is the derivative that `descend` uses.
+
+    Take θ = [w₁, …, wₙ, b], and give b a feature that is always 1. Then e = θ·x − y, and
+    Σ e·xⱼ = θ·(Σ x·xⱼ) − Σ y·xⱼ. It is linear in the rows, so it can be taken from their sums,
+    xx_j and xy_j, which no step changes. Being exact, it has the same bits. [ROUND-3]
+
+    >>> slope_from_sums(xx_j=[1 * 1 + 2 * 2, 1 + 2], xy_j=3 * 1 + 5 * 2, theta=[4, 1])
+    10
+    """
+    return dot(theta, xx_j) - xy_j
+
+
 def gradient(
     xs: Rows, ys: Rows, w: Numbers, b: Number, *, convention: Convention = "half_mse"
 ) -> tuple[list[float], float]:

@@ -56,7 +56,7 @@ def run(
     """Descend on the squared error, with arguments that have been checked.
 
     `data` is the rows summed up: the product of each pair of columns, or XᵀX and Xᵀy. From those,
-    ∂J/∂θⱼ = 2c · (XᵀX·θ − Xᵀy)ⱼ, with the bits of derivatives.py but no pass over rows. [ROUND-3]
+    `slope_from_sums` in derivatives.py gives each derivative, and `J_from_sums` in mse.py the cost.
     """
     derivative = derivative_of(data, convention, update)  # the update affects only its speed
     move = simultaneous if update == "simultaneous" else sequential

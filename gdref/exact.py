@@ -12,7 +12,7 @@ from ._portable import (
     isqrt,
     nearest_each,
 )
-from ._types import Iterable, Matrix, Sequence, Union
+from ._types import Ints, Iterable, Matrix, Sequence, Union
 from .errors import InvalidInput
 
 MAX_NUMBER_BITS = 32768  # past any measurement, and still quick to multiply
@@ -141,6 +141,11 @@ class Vector:
 
 def scaled(values: list[int], factor: int) -> list[int]:
     return values if factor == 1 else [value * factor for value in values]
+
+
+def quadratic_form(matrix: Iterable[Ints], v: Ints) -> int:
+    """vᵀ·M·v, over as many rows and columns of M as v has entries."""
+    return sum(v_j * dot(row, v) for v_j, row in zip(v, matrix) if v_j)
 
 
 def symmetric(triangle: Matrix) -> Matrix:

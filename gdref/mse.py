@@ -3,7 +3,7 @@
 from ._columns import whole_problem
 from ._inputs import check_choice
 from ._types import Ints, Iterable, Literal, Number, Numbers, Rows, get_args
-from .exact import Ratio
+from .exact import Ratio, dot, quadratic_form
 from .hypothesis import f
 
 Convention = Literal["half_mse", "mse", "half_sse", "sse"]
@@ -18,6 +18,15 @@ def errors(xs: Iterable[Ints], ys: Ints, w: Ints, b: int) -> list[int]:
 def J(xs: Iterable[Ints], ys: Ints, w: Ints, b: int, c: Ratio) -> Ratio:
     """The cost, a convex function of w and b. A `Ratio` is an exact fraction. [COST-1] [COST-3]"""
     return c * sum(e * e for e in errors(xs, ys, w, b))
+
+
+def J_from_sums(xx: Iterable[Ints], xy: Ints, yy: int, theta: Ints, c: Ratio) -> Ratio:
+    """The same cost with no pass over the rows, as `descend` takes it. [ROUND-3]
+
+    Take θ = [w₁, …, wₙ, b], and give b a feature that is always 1. Then e = θ·x − y, and
+    Σ e² = θᵀ·(Σ x·xᵀ)·θ − 2·θ·(Σ x·y) + Σ y². Those three sums do not depend on θ.
+    """
+    return c * (quadratic_form(xx, theta) - 2 * dot(theta, xy) + yy)
 
 
 def factor(convention: Convention, m: int) -> Ratio:

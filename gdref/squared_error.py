@@ -4,27 +4,41 @@ from math import isfinite
 
 from ._gram import Gram
 from ._portable import INF
-from ._slopes import slopes_of
-from ._types import Callable, Optional, Theta, Union
+from ._slopes import in_floats
+from ._types import Callable, Iterator, Optional, Theta, Union
+from .derivatives import slope_from_sums
 from .exact import Ratio, Vector, from_floats
-from .mse import Convention, factor
+from .mse import Convention, J_from_sums, factor
 from .records import Fit, Solution, Update
 
 ALLOWED_MOVE = Ratio(1, 100**2)  # 1% of y's standard deviation, squared
 
 
+def exact_cost(data: Gram, theta: Vector, convention: Convention = "sse") -> Ratio:
+    """J, which by default is Σ e² itself."""
+    weights, xy, yy, unit = data.whole_sums(theta)
+    return J_from_sums(data.sums, xy, yy, weights, factor(convention, data.m)) * unit * unit
+
+
 def cost_at(data: Gram, theta: Theta, convention: Convention = "half_mse") -> float:
-    """J = c · Σ e²"""
     if not all(map(isfinite, theta)):
         return INF
-    return (factor(convention, data.m) * data.squared_errors(from_floats(theta))).round()
+    return exact_cost(data, from_floats(theta), convention).round()
+
+
+def exact_slopes(data: Gram, theta: Vector) -> Iterator[Ratio]:
+    """Σ e·xⱼ for each parameter j."""
+    weights, xy, _, unit = data.whole_sums(theta)
+    for j in range(len(weights)):
+        yield unit * slope_from_sums(data.sums[j], xy[j], weights) / data.bottoms[j]
 
 
 def derivative_of(
     data: Gram, convention: Convention, update: Update
 ) -> Callable[[Theta, int], float]:
-    """The function from θ and j to ∂J/∂θⱼ, which is entry j of 2c · (XᵀX·θ − Xᵀy)."""
-    return slopes_of(data, 2 * factor(convention, data.m), is_shared=update == "simultaneous")
+    """The function from θ and j to ∂J/∂θⱼ = 2c · Σ e·xⱼ, rounded once."""
+    two_c = 2 * factor(convention, data.m)
+    return in_floats(slope_from_sums, data, two_c, is_shared=update == "simultaneous")
 
 
 def r_squared_at(data: Gram, theta: Theta, intercept: bool = True) -> Optional[float]:
@@ -34,7 +48,7 @@ def r_squared_at(data: Gram, theta: Theta, intercept: bool = True) -> Optional[f
     total = data.centered(data.y, data.y) if intercept else data.dot(data.y, data.y)
     if not total:
         return None
-    return (Ratio(1) - data.squared_errors(from_floats(theta)) / total).round()
+    return (Ratio(1) - exact_cost(data, from_floats(theta)) / total).round()
 
 
 def check_floats_hold(line: Union[Solution, Fit], exact: Vector, data: Gram) -> None:

@@ -8,6 +8,7 @@ from .curvature import eigenvalues, rate_limit
 from .exact import Ratio, from_float, from_floats
 from .mse import Convention, factor
 from .records import Update
+from .squared_error import exact_cost, exact_slopes
 
 # A millionth of y's deviation, squared. Descent in narrow floats stalls short of that, so for them
 # it is 2¹⁴ last bits of the deviation, squared.
@@ -20,14 +21,14 @@ def has_converged(data: Gram, theta: Theta) -> bool:
     point = from_floats(theta)
 
     # Moving parameter j alone would lower Σ e² by (Σ e·xⱼ)² / Σ xⱼ².
-    for j, slope in enumerate(data.errors_dots(point)):
+    for j, slope in enumerate(exact_slopes(data, point)):
         if slope * slope > allowed * data.dot(j, j):
             return False
-    squared_errors = data.squared_errors(point)
+    squared_errors = exact_cost(data, point)
     if squared_errors <= allowed:
         return True
     best, _ = minimum(data)
-    return squared_errors - data.squared_errors(best) <= allowed
+    return squared_errors - exact_cost(data, best) <= allowed
 
 
 def is_unstable(data: Gram, alpha: float, convention: Convention, update: Update) -> bool:

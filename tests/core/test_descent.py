@@ -1,5 +1,6 @@
 """What holds for gdref beyond the properties that gdref/conformance asks of everyone."""
 
+import cProfile
 import math
 from fractions import Fraction
 
@@ -7,7 +8,9 @@ import pytest
 from hypothesis import assume, given, strategies as st
 
 import gdref
+from gdref.derivatives import slope_from_sums
 from gdref.descent import repeat_until_settled
+from gdref.mse import J_from_sums
 
 from . import oracle
 from .strategies import CONVENTIONS, FLOATS, MODEST, SMALL, UPDATES, problems, tables
@@ -231,3 +234,16 @@ def test_a_nan_after_the_first_step_is_divergence_wherever_that_step_went(first)
     slopes = iter([first, math.nan])
     search = gdref.minimize(lambda _: next(slopes), [0], alpha=1, steps=5)
     assert (search.point, search.steps, search.status) == ([-first], 1, "diverged")
+
+
+@pytest.mark.parametrize("update", ["simultaneous", "sequential"])
+@pytest.mark.parametrize("xs", [XS, [list(range(i, i + 40)) for i in XS]], ids=["tall", "wide"])
+def test_each_step_and_the_cost_enter_the_modules_that_a_reader_is_sent_to(xs, update):
+    def calls(steps):
+        with cProfile.Profile() as profile:
+            gdref.descend(xs, YS, alpha=1e-9, steps=steps, update=update)
+        counts = {entry.code: entry.callcount for entry in profile.getstats()}
+        return counts[slope_from_sums.__code__], counts[J_from_sums.__code__]
+
+    (slopes_in_one, costs), (slopes_in_two, _) = calls(1), calls(2)
+    assert slopes_in_two - slopes_in_one == gdref.Moments(xs, YS).features + 1 and costs > 0
