@@ -5,20 +5,20 @@ Boards never load this module.
 
 from _thread import RLock
 from itertools import compress
-from math import frexp, hypot, isfinite
+from math import frexp, hypot, isfinite, ldexp
 
 from ._columns import Column, as_data
 from ._inputs import BATCH
 from ._numbers import bits_of, bits_of_type
 from ._packing import products
-from ._totals import Tally, Totals, check_width, noise_of
+from ._totals import RowTally, Totals, check_width, noise_of
 from ._types import Any, Sequence
 from .exact import dot
 
-SURELY_FINITE = 1e308
+SURELY_FINITE = ldexp(1, 1023)  # no literal, as freezing into firmware packs those in 32 bits
 
 
-class BatchingTally(Tally):
+class BatchingTally(RowTally):
     """Threads may share one."""
 
     def __init__(self, totals: Totals) -> None:

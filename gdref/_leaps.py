@@ -31,7 +31,7 @@ class Leap:
             self.repeats = (self.repeats + 1) // 2
         self.steps = self.repeats << self.squarings
         # A board has no room to keep the powers, and works them out again for each leap.
-        self.kept_powers = list(self.powers()) if FULL_PYTHON else []
+        self.kept_powers: list[tuple[Matrix, int]] = list(self.powers()) if FULL_PYTHON else []
 
     def powers(self) -> Iterator[tuple[Matrix, int]]:
         """M, M², M⁴, … and their bits. An error doubles at each squaring, so one bit goes."""

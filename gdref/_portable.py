@@ -59,7 +59,7 @@ else:
     def mul(a: int, b: int) -> int:
         return a * b
 
-    def dot(left: Iterable[int], right: Iterable[int]) -> int:
+    def dot(left: "Iterable[int]", right: "Iterable[int]") -> int:
         total = 0
         for a, b in zip(left, right):  # quicker here than calling `mul`, and lighter on the stack
             total += a * b

@@ -12,7 +12,7 @@ from .exact import Ratio, dot, symmetric
 
 DECISIVE_BITS = 64  # moves that shrink or grow by this much have settled, or have diverged
 SQUARINGS = 96  # moves that last for 2⁹⁶ sweeps are on the boundary; a float α is never that near
-GUARD_BITS = 24
+SWEEP_GUARD_BITS = 24
 FIRST_SWEEPS = 32  # single sweeps, which show strong growth with no matrix product
 PRIME = 2**61 - 1  # powers modulo this make a start that no eigenvector of real data misses
 
@@ -33,7 +33,7 @@ def sweep_grows(data: Gram, rate: Ratio) -> bool:
 
     # Large entries can swell a move for a while, and cancel, with no lasting growth.
     swell = 2 * max(diagonal).exponent()
-    bits = SQUARINGS + DECISIVE_BITS + GUARD_BITS + 2 * swell
+    bits = SQUARINGS + DECISIVE_BITS + SWEEP_GUARD_BITS + 2 * swell
     scaled = symmetric(
         [[(rate * data.dot(i, j)).floor(bits) for j in range(i + 1)] for i in range(data.y)]
     )
@@ -44,10 +44,10 @@ def sweep_grows(data: Gram, rate: Ratio) -> bool:
 
     move = [new - old for new, old in zip(swept(start, scaled, fixed_dot), start)]
     one = 1 << bits
-    settled, grown = one >> DECISIVE_BITS, max(size_of(move), one) << (DECISIVE_BITS + swell)
+    settled, grown = one >> DECISIVE_BITS, max(length_of(move), one) << (DECISIVE_BITS + swell)
     for _ in range(FIRST_SWEEPS):
         move = swept(move, scaled, fixed_dot)
-        if size_of(move) >= grown:
+        if length_of(move) >= grown:
             return True
 
     verdict = None
@@ -63,12 +63,12 @@ def sweep_grows(data: Gram, rate: Ratio) -> bool:
 def outcome(moves: Iterator[list[Any]], settled: float, grown: float) -> Optional[bool]:
     """Whether the moves grow, or None if they neither grow nor settle."""
     for move in moves:
-        if not settled < size_of(move) < grown:
-            return not size_of(move) <= settled
+        if not settled < length_of(move) < grown:
+            return not length_of(move) <= settled
     return None
 
 
-def size_of(move: list[Any]) -> Any:
+def length_of(move: list[Any]) -> Any:
     return sum(map(abs, move))
 
 

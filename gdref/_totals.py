@@ -81,7 +81,7 @@ def check_width(n: int) -> None:
         raise refusal("the number of features", f"at most {MAX_FEATURES}", n)
 
 
-class Tally:
+class RowTally:
     """Totals that grow a row at a time, with the same small effort for each."""
 
     def __init__(self, totals: Totals) -> None:

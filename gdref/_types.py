@@ -39,8 +39,6 @@ else:
         def __getitem__(self, choices: object) -> object:
             return choices
 
-    def __getattr__(_: str) -> object:
-        return STAND_IN
-
-    STAND_IN = StandIn()
+    Any = Callable = Iterable = Iterator = Literal = Optional = Sequence = Union = StandIn()
+    Number = Numbers = Rows = Theta = Ints = Matrix = Any
     get_args = tuple

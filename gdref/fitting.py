@@ -150,9 +150,7 @@ def check_work(features: int, condition: Ratio) -> None:
     squarings = condition.exponent()
     work = features**3 * squarings * (100 + squarings) ** 2
     if work > MAX_WORK and condition > Ratio(EASY_CONDITION):
-        error = NotConverged(
-            f"descent on {features} features with a scaled condition number of"
-            f" about 2^{squarings} would take too long: use least_squares"
-        )
+        task = f"descent on {features} features with a scaled condition number of about"
+        error = NotConverged(f"{task} 2^{squarings} would take too long: use least_squares")
         error.condition_number = condition.round()
         raise error

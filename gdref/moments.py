@@ -12,7 +12,7 @@ if TYPE_CHECKING or FULL_PYTHON:
     from ._batches import BatchingTally as Tally, totals_of
     from ._stored import state_of, totals_in
 else:
-    from ._totals import Tally
+    from ._totals import RowTally as Tally
 
 
 class Moments:
@@ -70,11 +70,13 @@ class Moments:
             return False
         return mine.widened(its.bottoms).sums == its.widened(mine.bottoms).sums
 
-    def __getstate__(self) -> dict[str, Any]:
-        return state_of(self._tally.totals())
+    if FULL_PYTHON:
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self._tally = Tally(totals_in(state))
+        def __getstate__(self) -> dict[str, Any]:
+            return state_of(self._tally.totals())
+
+        def __setstate__(self, state: dict[str, Any]) -> None:
+            self._tally = Tally(totals_in(state))
 
 
 Data = Union[Rows, Moments]
@@ -86,9 +88,11 @@ def holding(totals: Totals) -> Moments:
     return moments
 
 
-def moments_of(columns: Sequence[Column]) -> Moments:
-    """The moments of columns that are exact already: the features, and then the target."""
-    return holding(totals_of(columns))
+if FULL_PYTHON:
+
+    def moments_of(columns: Sequence[Column]) -> Moments:
+        """The moments of columns that are exact already: the features, and then the target."""
+        return holding(totals_of(columns))
 
 
 def gram_of(xs: Data, ys: Optional[Rows] = None) -> Gram:
