@@ -44,3 +44,8 @@ def vendor_with_floats_of(bits, folder):
     path = folder / "_portable.py"
     source = path.read_text(encoding="utf-8").replace("= measure_floats()", f"= {bits}, 128, True")
     path.write_text(source, encoding="utf-8")
+
+
+def vendor_one_file(path, *flags):
+    result = gdref_command("vendor", path, *flags)
+    assert result.returncode == 0, result.stderr
