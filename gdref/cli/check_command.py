@@ -6,21 +6,20 @@ import glob
 import os
 import sys
 from argparse import Namespace
-from contextlib import closing
 
-from ..conformance.cases import Case
-from ..conformance.family import orderly_exit
-from ..conformance.plan import Plan, plan_from
-from ..conformance.subject import Subject, Target
+from ..conformance.case import Case
+from ..conformance.settings import Plan, plan_from
+from ..conformance.subjects.process_tree import orderly_exit
+from ..conformance.subjects.program import Target
 from ..errors import GdrefError
 from ..host.text import to_json
 from .progress import Progress
 
 try:
     from ..conformance import classroom
-    from ..conformance.json_report import as_object
-    from ..conformance.report import full_report
-    from ..conformance.verdict import judge
+    from ..conformance.in_subprocess import judge_program
+    from ..conformance.report.json_object import as_object
+    from ..conformance.report.text import full_report
 except ModuleNotFoundError as missing:
     raise GdrefError(
         f"`gdref check` needs {missing.name}, from the extra called check. In a clone of gdref,"
@@ -45,13 +44,12 @@ def run(options: Namespace) -> int:
 
 
 def check_one(target: Target, plan: Plan, as_json: bool) -> bool:
-    with Progress() as progress, closing(Subject(target)) as subject:
+    with Progress() as progress:
 
-        def ask(case: Case) -> list[float]:
+        def on_request(case: Case) -> None:
             progress.describe = lambda: f"checking {case.operation}"
-            return subject.ask(case)
 
-        verdict = judge(ask, plan, target.timeout)
+        verdict = judge_program(target, plan, on_request)
     show(to_json(as_object(verdict, target)) if as_json else full_report(verdict, target))
     return verdict.ok
 

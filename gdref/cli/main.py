@@ -11,8 +11,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
-from ..conformance.no_verdict import as_error_object
 from ..conformance.options import add_check, add_vectors, split_off_command
+from ..conformance.report.no_verdict import as_error_object
 from ..errors import GdrefError
 from ..host.text import printable, to_json
 from .fit_arguments import add_fit

@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 
-from ..conformance.c_header import as_c_header
-from ..conformance.plan import plan_from
-from ..conformance.vectors import answered, as_json
+from ..conformance.settings import plan_from
+from ..conformance.vectors.c_header import as_c_header
+from ..conformance.vectors.entries import answered
+from ..conformance.vectors.json_file import as_json
 from ..errors import InvalidInput
 
 

@@ -1,6 +1,19 @@
 """The suite that validates other implementations. See docs/validating.md.
 
-To read it, start at properties.py, which holds the claims, and verdict.py, which runs them.
+    protocol, settings, options, case, failure
+                   the base: operations and their arguments, declarations, one request
+    subjects/      talk to an implementation: a program, the adapter's host, a submission
+    expected/      what is right: gdref's answers, the allowed error, the comparison
+    cases/         what is asked: tables, published vectors, fixed, exact and random cases
+    properties/    what must hold. Start here, at basic.py
+    vectors/       the fixed cases as JSON and as C
+    diagnosis/     why it failed. It decides no verdict, and nothing outside it names a mistake
+    verdict        the whole check, on one page
+    report/        text and JSON
+    in_process, in_subprocess, classroom, test_implementation
+                   the ways in
+
+Each part imports only from those above it, and only the ways in import subjects/.
 """
 
 from importlib import import_module

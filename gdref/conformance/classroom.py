@@ -6,21 +6,19 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from ..host.text import counted, printable
 from .failure import Unusable
-from .family import orderly_exit
-from .json_report import as_object
-from .no_verdict import as_error_object
-from .plan import Plan
-from .report import aligned, full_report, main_finding
-from .subject import Subject, Target
-from .suite import FAILED, PASSED, validate
-from .verdict import judge
+from .in_subprocess import judge_program
+from .properties.suite import FAILED, PASSED, validate
+from .report.json_object import as_object
+from .report.no_verdict import as_error_object
+from .report.text import aligned, full_report, main_finding
+from .settings import Plan
+from .subjects.program import Target
 
 ERROR = "error"
 
@@ -37,8 +35,7 @@ class Marked:
 def mark(target: Target, plan: Plan, file: str) -> Marked:
     target = replace(target, submission=file)
     try:
-        with orderly_exit(), closing(Subject(target)) as subject:
-            verdict = judge(subject.ask, plan, target.timeout)
+        verdict = judge_program(target, plan)
     except Unusable as error:
         first, *rest = str(error).splitlines()
         return Marked(

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..errors import GdrefError
-from .cases import Case
+from .case import Case
 
 
 class Kind(Enum):

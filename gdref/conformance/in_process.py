@@ -10,13 +10,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from ..errors import InvalidInput
-from .adapter_host import ARGUMENTS, answer
-from .cases import Case
-from .json_report import as_object
-from .plan import CHOICES, DECLARATIONS, Plan, plan_from
-from .replies import numbers_in
-from .report import full_report
-from .suite import operations_under
+from .case import Case
+from .properties.suite import operations_under
+from .protocol import ARGUMENTS
+from .report.json_object import as_object
+from .report.text import full_report
+from .settings import SETTINGS, Plan, plan_from
+from .subjects.host import answer
+from .subjects.replies import numbers_in
 from .verdict import judge
 
 
@@ -62,7 +63,7 @@ def check(**keywords: Any) -> Report:
 
     Nothing can stop a function that hangs. What the functions print is dropped.
     """
-    known = [*ARGUMENTS, *DECLARATIONS, *CHOICES]
+    known = [*ARGUMENTS, *SETTINGS]
     for name in keywords:
         if name not in known:
             hint = "".join(f" Is it {near}?" for near in get_close_matches(name, known, n=1))

@@ -7,20 +7,19 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser
-from contextlib import closing
 from typing import NoReturn
 
 import pytest
 
 from ..errors import GdrefError
-from . import shell
-from .family import orderly_exit
+from .in_subprocess import judge_program
 from .options import add_check, split_off_command
-from .plan import Plan, plan_from
-from .report import described
-from .subject import Subject, Target
-from .suite import PASSED, clauses_under
-from .verdict import Verdict, judge
+from .properties.suite import PASSED, clauses_under
+from .report.text import described
+from .settings import Plan, plan_from
+from .subjects import shell
+from .subjects.program import Target
+from .verdict import Verdict
 
 
 class Parser(ArgumentParser):
@@ -55,8 +54,7 @@ except GdrefError as error:
 @pytest.fixture(scope="module")
 def verdict() -> Verdict:
     try:
-        with orderly_exit(), closing(Subject(TARGET)) as subject:
-            return judge(subject.ask, PLAN, TARGET.timeout)
+        return judge_program(TARGET, PLAN)
     except GdrefError as error:
         give_up(error)
 

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .cases.published import FORMULA_CLAUSES, STEP_CLAUSES
 from .diagnosis.explain import explain
 from .diagnosis.explanation import Explanation
-from .diagnosis.formula import right_formulas
-from .diagnosis.notation import as_python
+from .diagnosis.findings import Finding, faults_among, findings_from
+from .diagnosis.formulas.formula import right_formulas
+from .diagnosis.formulas.notation import as_python
+from .expected.comparison import Ask, Subject
 from .failure import Unusable
-from .findings import Finding, faults_among, findings_from
-from .fixed import FORMULA_CLAUSES, STEP_CLAUSES
-from .grading import grades
-from .plan import Plan
-from .subject import USUAL_TIMEOUT
-from .suite import FAILED, NOT_CHECKED, PASSED, Result, survey, try_claims, validate
-from .trial import Ask, Trial
+from .properties.digits import grades
+from .properties.suite import FAILED, NOT_CHECKED, PASSED, Result, survey, try_claims, validate
+from .settings import USUAL_TIMEOUT, Plan
 
 # Where several claims cite one clause, the first of these that any of them has is the clause's.
 PRECEDENCE = (FAILED, PASSED, NOT_CHECKED)
@@ -80,18 +79,18 @@ class Verdict:
 def judge(ask: Ask, plan: Plan, timeout: float = USUAL_TIMEOUT) -> Verdict:
     """`ask` enforces the timeout, if anything does. Here it only limits the probing."""
     validate(plan)
-    trial = Trial(ask, plan.declared)
-    offer = survey(trial, plan)
-    results = try_claims(trial, plan, offer, shrink=True)
+    subject = Subject(ask, plan.declared)
+    offer = survey(subject, plan)
+    results = try_claims(subject, plan, offer, shrink=True)
     if all(result.status == NOT_CHECKED for result in results):
         wanted = [r for r in results if r.claim.clause in plan.only] or results
         raise Unusable(f"nothing was checked: {wanted[0].obstacle}")
 
-    explanations = explained(trial.assuming(exact=False), results, PROBING_TIMEOUTS * timeout)
+    explanations = explained(subject.assuming(exact=False), results, PROBING_TIMEOUTS * timeout)
     faults = faults_among(results, explanations, offer.operations, plan.declared)
 
     def rerun(amended: Plan) -> list[Result]:
-        return try_claims(Trial(ask, amended.declared), amended, offer, shrink=False)
+        return try_claims(Subject(ask, amended.declared), amended, offer, shrink=False)
 
     sound = [name for name in offer.operations if name not in explanations]
     return Verdict(
@@ -99,16 +98,16 @@ def judge(ask: Ask, plan: Plan, timeout: float = USUAL_TIMEOUT) -> Verdict:
         results=results,
         findings=findings_from(faults, plan, rerun),
         explanations=explanations,
-        grades={} if plan.only or plan.declared.exact else grades(trial, sound),
+        grades={} if plan.only or plan.declared.exact else grades(subject, sound),
     )
 
 
-def explained(trial: Trial, results: list[Result], seconds: float) -> dict[str, Explanation]:
+def explained(subject: Subject, results: list[Result], seconds: float) -> dict[str, Explanation]:
     """Each operation that failed, by more than its last bits."""
     explanations: dict[str, Explanation] = {}
     for result in results:
         if result.failure and not result.claim.is_exact:
             operation = result.failure.case.operation
             if operation not in explanations:
-                explanations[operation] = explain(trial, result.failure, seconds)
+                explanations[operation] = explain(subject, result.failure, seconds)
     return explanations

@@ -1,20 +1,40 @@
-"""Kinds of number, as `type=` for argparse."""
+"""Kinds of number. Each checks a keyword's value, and serves as `type=` for argparse."""
+
+from __future__ import annotations
 
 import argparse
 import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
 
 
-def positive(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"must be a finite number above 0, not {text}")
-    return float(text)
+@dataclass(frozen=True)
+class Values:
+    wanted: str  # in words
+    admits: Callable[[Any], bool]
+    read: Callable[[str], Any] = str
+
+    def __call__(self, text: str) -> Any:
+        with suppress(ValueError):
+            if self.admits(value := self.read(text)):
+                return value
+        raise argparse.ArgumentTypeError(f"must be {self.wanted}, not {text}")
 
 
-def whole(text: str, least: int = 0) -> int:
-    if int(text) < least:
-        raise argparse.ArgumentTypeError(f"must be {least} or more, not {text}")
-    return int(text)
+def whole_from(least: int) -> Values:
+    return Values(
+        wanted=f"a whole number, {least} or more",
+        admits=lambda value: isinstance(value, int) and value >= least,
+        read=int,
+    )
 
 
-def counting(text: str) -> int:
-    return whole(text, least=1)
+positive = Values(
+    wanted="a finite number above 0",
+    admits=lambda value: isinstance(value, (int, float)) and 0 < value < math.inf,
+    read=float,
+)
+whole = whole_from(0)
+counting = whole_from(1)

@@ -4,7 +4,8 @@ import math
 
 import pytest
 
-from gdref.conformance.adapter_host import flattened
+from gdref.conformance.protocol import flattened
+from gdref.conformance.settings import differences
 
 from ..subjects import routine
 from ..subjects.gallery import GALLERY
@@ -59,7 +60,7 @@ def test_a_forgotten_declaration_is_found_and_passes(descend, declare):
     verdict = verdict_on(descend=descend, only=STEPS)
     [finding] = verdict.findings
     assert (verdict.diagnoses, finding.declare) == ([], declare)
-    assert finding.passing.declared.differences() == declare
+    assert differences(finding.passing.declared) == declare
 
 
 def test_the_wrong_update_is_found():

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gdref.conformance.definitions import load_definitions
+from gdref.conformance.subjects.submission import load_submission
 
 from ..pages import blocks
 from ..support import ADAPTERS, ROOT, gdref_command
@@ -106,7 +106,7 @@ def test_one_file_gets_its_full_report_and_a_command_that_repeats_it(tmp_path):
 def load(tmp_path):
     def loaded(source, name="work.py"):
         (tmp_path / name).write_text(source, encoding="utf-8")
-        return load_definitions(str(tmp_path / name), "submission")
+        return load_submission(str(tmp_path / name), "submission")
 
     yield loaded
     sys.modules.pop("submission", None)

@@ -7,9 +7,9 @@ import pytest
 
 import gdref
 from gdref.conformance import check
-from gdref.conformance.adapter_host import ARGUMENTS
-from gdref.conformance.declaration import Declaration
-from gdref.conformance.suite import clauses_under
+from gdref.conformance.properties.suite import clauses_under
+from gdref.conformance.protocol import ARGUMENTS
+from gdref.conformance.settings import Declaration
 
 from ..subjects import reference
 from ..subjects.routine import Routine

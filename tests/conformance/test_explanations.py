@@ -7,11 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from gdref.conformance.adapter_host import ARGUMENTS, flattened
 from gdref.conformance.diagnosis import explain
-from gdref.conformance.diagnosis.habits import OBSERVATIONS
+from gdref.conformance.diagnosis.formulas.notation import as_text
 from gdref.conformance.diagnosis.mistakes import ADVICE
-from gdref.conformance.diagnosis.notation import as_text
+from gdref.conformance.diagnosis.observations import OBSERVATIONS
+from gdref.conformance.protocol import ARGUMENTS, flattened
 
 from ..subjects import routine, variants
 from ..subjects.coursework import COURSEWORK

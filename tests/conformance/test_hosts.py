@@ -10,7 +10,7 @@ import time
 import pytest
 
 from gdref.cli import main
-from gdref.conformance import shell
+from gdref.conformance.subjects import shell
 
 from ..support import ADAPTERS, ROOT, gdref_command, run, tool
 

@@ -7,8 +7,8 @@ import pytest
 
 import gdref
 from gdref.conformance import check
-from gdref.conformance.declaration import Declaration
-from gdref.conformance.fixed import gentle_cases
+from gdref.conformance.cases.gentle import gentle_cases
+from gdref.conformance.settings import Declaration
 
 from ..subjects.gallery import GALLERY
 from ..subjects.routine import Routine

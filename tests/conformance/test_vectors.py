@@ -6,7 +6,8 @@ from functools import cache
 
 import pytest
 
-from gdref.conformance.adapter_host import answer, flattened
+from gdref.conformance.protocol import flattened
+from gdref.conformance.subjects.host import answer
 
 from ..subjects import reference
 from ..subjects.routine import Routine, Sequential

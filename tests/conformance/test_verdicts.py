@@ -1,13 +1,12 @@
 """The suite misses no fault and raises no false alarm. GDREF_SEEDS sets how many seeds run."""
 
 import os
-from contextlib import closing
 
 import pytest
 
-from gdref.conformance.plan import plan_from
-from gdref.conformance.subject import Subject, Target
-from gdref.conformance.verdict import judge
+from gdref.conformance.in_subprocess import judge_program
+from gdref.conformance.settings import plan_from
+from gdref.conformance.subjects.program import Target
 
 from ..subjects import routine, variants
 from ..subjects.gallery import GALLERY
@@ -47,8 +46,7 @@ if os.environ.get("GDREF_PEERS"):
 
 
 def verdict_by_protocol(adapter=None, command=(), **settings):
-    with closing(Subject(Target(adapter, command, timeout=30))) as subject:
-        return judge(subject.ask, plan_from(settings))
+    return judge_program(Target(adapter, command, timeout=30), plan_from(settings))
 
 
 @every_seed

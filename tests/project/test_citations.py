@@ -2,11 +2,11 @@
 
 import re
 
-from gdref.conformance.adapter_host import ARGUMENTS
-from gdref.conformance.diagnosis.habits import OBSERVATIONS
 from gdref.conformance.diagnosis.mistakes import ADVICE
-from gdref.conformance.report import CLAUSES_IN_SPECIFICATION
-from gdref.conformance.suite import EVERY_CLAIM
+from gdref.conformance.diagnosis.observations import OBSERVATIONS
+from gdref.conformance.properties.suite import EVERY_CLAIM
+from gdref.conformance.protocol import ARGUMENTS
+from gdref.conformance.report.text import CLAUSES_IN_SPECIFICATION
 
 from ..pages import ID, PAGES, blocks, cited, text
 from ..support import ADAPTERS, CORE, ROOT, gdref_command

@@ -1,9 +1,14 @@
 """Each layer imports only from those below it."""
 
 import ast
+import re
 from importlib.util import resolve_name
 
 import pytest
+
+from gdref.conformance import __doc__ as MAP
+from gdref.conformance.diagnosis.mistakes import ADVICE
+from gdref.conformance.diagnosis.observations import OBSERVATIONS
 
 from ..support import ROOT
 
@@ -18,10 +23,12 @@ def imported_by(path):
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-def layers_used_by(pattern):
-    names = {name for path in (ROOT / "gdref").glob(pattern) for name in imported_by(path)}
-    used = {name.split(".")[1] for name in names if name.startswith("gdref.")}
-    return used & {"cli", "conformance", "host"}
+def parts_used_by(pattern, package):
+    """The modules and folders directly under the package that these files import from."""
+    paths = list((ROOT / "gdref").glob(pattern))
+    assert paths
+    names = {name for path in paths for name in imported_by(path) if name.startswith(package + ".")}
+    return {name.removeprefix(package + ".").split(".")[0] for name in names}
 
 
 @pytest.mark.parametrize(
@@ -30,7 +37,34 @@ def layers_used_by(pattern):
         ("cli/**/*.py", {"cli", "conformance", "host"}),
         ("conformance/**/*.py", {"conformance", "host"}),
         ("host/**/*.py", set()),
+        ("*[!_].py", set()),
     ],
 )
 def test_a_layer_imports_only_from_below(pattern, layers):
-    assert layers_used_by(pattern) == layers
+    assert parts_used_by(pattern, "gdref") & {"cli", "conformance", "host"} == layers
+
+
+# The parts of the suite, in the order of the map that its docstring holds.
+PARTS = re.findall(r"\w+", " ".join(re.findall(r"^    (\w[\w, ]*?)/?(?:  |$)", MAP, re.M)))
+WAYS_IN = PARTS[PARTS.index("in_process") :]
+
+
+def test_the_map_shows_every_part():
+    found = {path.stem for path in (ROOT / "gdref" / "conformance").glob("[!_]*")}
+    assert sorted(found) == sorted(PARTS)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_a_part_of_the_suite_imports_only_from_those_above_it(part):
+    is_folder = (ROOT / "gdref" / "conformance" / part).is_dir()
+    pattern = f"conformance/{part}/**/*.py" if is_folder else f"conformance/{part}.py"
+    used = parts_used_by(pattern, "gdref.conformance") - {part}
+    assert used <= set(PARTS[: PARTS.index(part)])
+    assert "subjects" not in used or part in WAYS_IN
+
+
+def test_only_the_diagnosis_names_a_mistake():
+    for path in (ROOT / "gdref").rglob("*.py"):
+        if "diagnosis" not in path.parts:
+            source = path.read_text(encoding="utf-8")
+            assert [name for name in [*ADVICE, *OBSERVATIONS] if f'"{name}"' in source] == [], path

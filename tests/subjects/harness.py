@@ -3,9 +3,10 @@
 import math
 from types import SimpleNamespace
 
-from gdref.conformance.adapter_host import answer, flattened
-from gdref.conformance.plan import plan_from
-from gdref.conformance.replies import numbers_in
+from gdref.conformance.protocol import flattened
+from gdref.conformance.settings import plan_from
+from gdref.conformance.subjects.host import answer
+from gdref.conformance.subjects.replies import numbers_in
 from gdref.conformance.verdict import judge
 
 

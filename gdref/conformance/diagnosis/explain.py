@@ -7,39 +7,43 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ..adapter_host import SCALERS
-from ..cases import Case
+from ..case import Case
+from ..expected.comparison import Ask, Subject
 from ..failure import Failure, Kind
-from ..trial import Ask, Trial
-from . import habits, limits
+from ..protocol import SCALERS
+from ..settings import differences
+from . import limits, observations
 from .explanation import Explanation, following
-from .formula import QUANTITIES, right_formulas
+from .formulas.formula import QUANTITIES, right_formulas
+from .formulas.recovery import Recovery
+from .formulas.samples import Sampler
 from .of_descent import explain_descent
 from .of_formulas import explain_formulas, to_account_for
 from .probes import is_right, reply_to
-from .recovery import Recovery
-from .samples import Sampler
 
 
-def explain(given: Trial, failure: Failure, seconds: float) -> Explanation:
+def explain(given: Subject, failure: Failure, seconds: float) -> Explanation:
     """The implementation may spend `seconds` on the probes, of which there are some hundreds."""
     if failure.is_stuck:
         return Explanation()
     operation = failure.case.operation
-    trial = Trial(within_time(given.ask, seconds), given.declared)
-    evidenced: dict[str, Any] = dict(limits.feature_limits(trial, operation))
-    trial = trial.assuming(**evidenced)
+    subject = Subject(within_time(given.ask, seconds), given.declared)
+    evidenced: dict[str, Any] = dict(limits.feature_limits(subject, operation))
+    subject = subject.assuming(**evidenced)
     # A black box may start at random, and its last digits do not matter.
-    if operation == "fit" or reply_to(trial, habits.usual_probe(trial, operation)) is None:
-        return Explanation(habits=evidenced)
-    if seen := dict(habits.chance(trial, operation)):
-        return Explanation(observations=seen, habits=evidenced)
+    if (
+        operation == "fit"
+        or reply_to(subject, observations.usual_probe(subject, operation)) is None
+    ):
+        return Explanation(flags=evidenced)
+    if seen := dict(observations.chance(subject, operation)):
+        return Explanation(observations=seen, flags=evidenced)
 
     try:
-        found = explain_through_rounding(Trial(cache(trial.ask), trial.declared), failure)
+        found = explain_through_rounding(Subject(cache(subject.ask), subject.declared), failure)
     except Failure:  # it has stopped answering
         found = Explanation()
-    return replace(found, habits=evidenced | found.habits)
+    return replace(found, flags=evidenced | found.flags)
 
 
 def within_time(ask: Ask, seconds_left: float) -> Ask:
@@ -62,48 +66,48 @@ def within_time(ask: Ask, seconds_left: float) -> Ask:
     return limited
 
 
-def explain_through_rounding(trial: Trial, failure: Failure) -> Explanation:
+def explain_through_rounding(subject: Subject, failure: Failure) -> Explanation:
     """Allow for the digits that it prints and for float32, where there is evidence of them."""
     operation = failure.case.operation
-    rounding: dict[str, Any] = dict(undeclared_rounding(trial, operation))
+    rounding: dict[str, Any] = dict(undeclared_rounding(subject, operation))
     seen = {}
     for unit, count in rounding.items():
-        example = limits.some_numbers(trial, operation)[0]
+        example = limits.some_numbers(subject, operation)[0]
         seen["rounds-output"] = f"its numbers are cut to {count} {unit}, as in {example!r}"
-    trial = trial.assuming(**rounding)
-    is_narrow = trial.declared.precision == "float64" and limits.uses_float32(trial, operation)
-    may_be_float32 = is_narrow and trial.declared.printing_error(1) > 0
+    subject = subject.assuming(**rounding)
+    is_narrow = subject.declared.precision == "float64" and limits.uses_float32(subject, operation)
+    may_be_float32 = is_narrow and subject.declared.printing_error(1) > 0
     if is_narrow and not may_be_float32:
         rounding["precision"] = "float32"
 
-    found = explain_operation(trial.assuming(**rounding), failure)
+    found = explain_operation(subject.assuming(**rounding), failure)
     if may_be_float32 and not found.formulas:
-        found = explain_operation(trial.assuming(precision="float32"), failure)
+        found = explain_operation(subject.assuming(precision="float32"), failure)
     return replace(
         found,
         observations=seen | found.observations,
-        habits=rounding | found.habits,
+        flags=rounding | found.flags,
         may_be_float32=may_be_float32,
     )
 
 
-def undeclared_rounding(trial: Trial, operation: str) -> dict[str, int]:
-    found = limits.printed_digits(trial, operation)
-    declared = trial.declared.differences()
+def undeclared_rounding(subject: Subject, operation: str) -> dict[str, int]:
+    found = limits.printed_digits(subject, operation)
+    declared = differences(subject.declared)
     return {name: count for name, count in found.items() if count < declared.get(name, count + 1)}
 
 
-def explain_operation(trial: Trial, failure: Failure) -> Explanation:
+def explain_operation(subject: Subject, failure: Failure) -> Explanation:
     operation = failure.case.operation
     if operation == "descend":
-        found = explain_descent(trial, failure)
+        found = explain_descent(subject, failure)
     elif operation in QUANTITIES:
-        found = explain_formulas(Recovery(Sampler(trial, operation), to_account_for(failure)))
+        found = explain_formulas(Recovery(Sampler(subject, operation), to_account_for(failure)))
     elif operation in SCALERS:
-        found = explain_scaler(trial, operation)
+        found = explain_scaler(subject, operation)
     else:
-        found = explain_closed_form(trial)
-    assumed = trial.assuming(**found.habits, **following(operation, found.convention))
+        found = explain_closed_form(subject)
+    assumed = subject.assuming(**found.flags, **following(operation, found.convention))
     right = right_formulas(operation, assumed.declared)
     return replace(
         found,
@@ -112,23 +116,23 @@ def explain_operation(trial: Trial, failure: Failure) -> Explanation:
     )
 
 
-def some_probes(trial: Trial, operation: str) -> list[Case]:
-    return [habits.usual_probe(trial, operation, index) for index in range(limits.PROBES)]
+def some_probes(subject: Subject, operation: str) -> list[Case]:
+    return [observations.usual_probe(subject, operation, index) for index in range(limits.PROBES)]
 
 
-def explain_scaler(trial: Trial, operation: str) -> Explanation:
-    cases = some_probes(trial, operation)
-    other_ddof = 1 - trial.declared.ddof
-    is_other = is_right(trial.assuming(ddof=other_ddof), cases) and not is_right(trial, cases)
+def explain_scaler(subject: Subject, operation: str) -> Explanation:
+    cases = some_probes(subject, operation)
+    other_ddof = 1 - subject.declared.ddof
+    is_other = is_right(subject.assuming(ddof=other_ddof), cases) and not is_right(subject, cases)
     return Explanation(
-        observations=dict(habits.zero_spread(trial, operation)),
-        habits={"ddof": other_ddof} if is_other else {},
+        observations=dict(observations.zero_spread(subject, operation)),
+        flags={"ddof": other_ddof} if is_other else {},
     )
 
 
-def explain_closed_form(trial: Trial) -> Explanation:
-    cases = some_probes(trial, "least_squares")
-    if is_right(trial, cases):
+def explain_closed_form(subject: Subject) -> Explanation:
+    cases = some_probes(subject, "least_squares")
+    if is_right(subject, cases):
         return Explanation()
     extra = cases[0]
     # If a row is left out, then an extra row in its place leaves the right answer.
@@ -136,8 +140,8 @@ def explain_closed_form(trial: Trial) -> Explanation:
 
         def ask_with_extra_row(case: Case, at: int = position) -> list[float]:
             xs = [*case.xs[:at], extra.xs[0], *case.xs[at:]]
-            return trial.ask(replace(case, xs=xs, ys=[*case.ys[:at], 0.0, *case.ys[at:]]))
+            return subject.ask(replace(case, xs=xs, ys=[*case.ys[:at], 0.0, *case.ys[at:]]))
 
-        if is_right(Trial(ask_with_extra_row, trial.declared), cases):
+        if is_right(Subject(ask_with_extra_row, subject.declared), cases):
             return Explanation(mistakes={"skipped-row": text})
     return Explanation()

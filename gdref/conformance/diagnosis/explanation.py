@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from .formula import Formula
+from .formulas.formula import Formula
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Explanation:
     observations: dict[str, str] = field(default_factory=dict)
     extent: str = ""
     convention: str | None = None  # the one that it follows, if that is known
-    habits: dict[str, Any] = field(default_factory=dict)  # declarations for which there is evidence
+    flags: dict[str, Any] = field(default_factory=dict)  # declarations for which there is evidence
     may_be_float32: bool = False  # its replies have too few digits to tell
 
     @property

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from ..adapter_host import SCALERS
-from ..cases import MOST_FEATURES, MOST_ROWS, Case
+from ..case import Case
+from ..cases.tables import SPAN, Table, as_run, made_up
+from ..expected.comparison import Subject
 from ..failure import Failure
-from ..fixed import SPAN, Table, as_run, made_up
-from ..trial import Trial
-from .habits import FEW_STEPS, GENTLE_ALPHA, differ, usual_probe
+from ..protocol import MOST_FEATURES, MOST_ROWS, SCALERS
+from .observations import FEW_STEPS, GENTLE_ALPHA, differ, usual_probe
 from .probes import first_where, is_right, probe, reply_to
 
 FULL_DIGITS = 16  # so many are as good as a float64
@@ -26,20 +26,20 @@ LARGEST_Y_POWER = 9
 NUMBER_WORDS = {1: "one", 2: "two", 3: "three"}
 
 
-def feature_limits(trial: Trial, operation: str) -> dict[str, int]:
+def feature_limits(subject: Subject, operation: str) -> dict[str, int]:
     """Declarations for a routine that refuses some widths, or leaves the later features unread."""
 
     def takes(n: int) -> bool:
         m = MOST_FEATURES + SPARE_ROWS
-        case = probe(operation, trial.declared, m=m, n=n, steps=FEW_STEPS, alpha=GENTLE_ALPHA)
+        case = probe(operation, subject.declared, m=m, n=n, steps=FEW_STEPS, alpha=GENTLE_ALPHA)
         other = replace(case, xs=[[*row[:-1], 1 + row[-1] ** 2] for row in case.xs])
         try:
-            before, after = trial.ask(case), trial.ask(other)
+            before, after = subject.ask(case), subject.ask(other)
         except Failure as failure:
             return failure.is_stuck  # which is no evidence of a limit
         return before != after or not all(map(math.isfinite, before))
 
-    widths = list(filter(trial.declared.takes, range(1, MOST_FEATURES + 1)))
+    widths = list(filter(subject.declared.takes, range(1, MOST_FEATURES + 1)))
     if not widths or (takes(widths[0]) and takes(widths[-1])):
         return {}
     taken = list(filter(takes, widths))
@@ -53,15 +53,15 @@ def feature_limits(trial: Trial, operation: str) -> dict[str, int]:
     return limits
 
 
-def some_numbers(trial: Trial, operation: str, y_scale: float = 1.0) -> list[float]:
-    cases = (usual_probe(trial, operation, index, y_scale) for index in range(PROBES))
-    return [number for case in cases for number in reply_to(trial, case) or [] if number]
+def some_numbers(subject: Subject, operation: str, y_scale: float = 1.0) -> list[float]:
+    cases = (usual_probe(subject, operation, index, y_scale) for index in range(PROBES))
+    return [number for case in cases for number in reply_to(subject, case) or [] if number]
 
 
-def printed_digits(trial: Trial, operation: str) -> dict[str, int]:
+def printed_digits(subject: Subject, operation: str) -> dict[str, int]:
     """The digits or decimals that replies are cut to, where the exact answers go on for ever."""
     small, large = (
-        [Decimal(repr(number)).normalize() for number in some_numbers(trial, operation, y_scale)]
+        [Decimal(repr(number)).normalize() for number in some_numbers(subject, operation, y_scale)]
         for y_scale in (1.0, 1e3)
     )
     if len(set(small)) < PROBES // 2 or not large:
@@ -85,10 +85,10 @@ def printed_digits(trial: Trial, operation: str) -> dict[str, int]:
     return {"digits": most_digits} if most_digits < FULL_DIGITS else {}
 
 
-def uses_float32(trial: Trial, operation: str) -> bool:
+def uses_float32(subject: Subject, operation: str) -> bool:
     """Whether its replies are all float32 values, or it is blind to all but 24 bits of an input."""
-    declared = trial.declared
-    numbers = some_numbers(trial, operation)
+    declared = subject.declared
+    numbers = some_numbers(subject, operation)
     # Numbers such as 1.5 are float32 values by chance.
     is_intricate = any((math.frexp(number)[0] * 2**FEW_BITS) % 1 for number in numbers)
     if is_intricate and all(
@@ -107,34 +107,34 @@ def uses_float32(trial: Trial, operation: str) -> bool:
 
     def is_blind(nudge: Callable[[Case, float], Case], case: Case) -> bool:
         plain, slightly, clearly = (
-            (reply_to(trial, nudge(case, factor)) or [0.0])[0]
+            (reply_to(subject, nudge(case, factor)) or [0.0])[0]
             for factor in (1.0, UNSEEN_BY_FLOAT32, SEEN_BY_FLOAT32)
         )
         return plain == slightly != clearly
 
-    cases = [usual_probe(trial, operation, index) for index in range(PROBES)]
+    cases = [usual_probe(subject, operation, index) for index in range(PROBES)]
     return any(all(is_blind(nudge, case) for case in cases) for nudge in (nudge_xs, nudge_ys))
 
 
-def extent(trial: Trial, operation: str) -> str:
+def extent(subject: Subject, operation: str) -> str:
     """Where an implementation that is right on a plain table goes wrong, if that can be found."""
     try:
-        return first_wrong_change(trial, operation)
+        return first_wrong_change(subject, operation)
     except Failure:
         return ""
 
 
-def first_wrong_change(trial: Trial, operation: str) -> str:
-    declared = trial.declared
+def first_wrong_change(subject: Subject, operation: str) -> str:
+    declared = subject.declared
     fewest = declared.min_features
     plain = Table(m=declared.nearest_width(MOST_FEATURES) + SPARE_ROWS, n=fewest, lowest_x=1)
 
     def is_wrong(**changes: int) -> bool:
         case = made_up(operation, plain._replace(**changes), declared)
-        return not is_right(trial, [as_run(case, declared, FEW_STEPS)])
+        return not is_right(subject, [as_run(case, declared, FEW_STEPS)])
 
     if is_wrong():
-        return plain_slip(trial, usual_probe(trial, operation))
+        return plain_slip(subject, usual_probe(subject, operation))
     for n in filter(declared.takes, range(fewest + 1, MOST_FEATURES + 1)):
         if is_wrong(n=n):
             return f"right with {features(n - 1)}; wrong from {NUMBER_WORDS.get(n, n)}"
@@ -149,19 +149,19 @@ def first_wrong_change(trial: Trial, operation: str) -> str:
     return ""
 
 
-def plain_slip(trial: Trial, case: Case) -> str:
+def plain_slip(subject: Subject, case: Case) -> str:
     """Two things that spoil every answer, and that no formula shows clearly."""
 
     def with_first_moved_last(case: Case) -> list[float]:
-        first, *rest = trial.ask(case)
+        first, *rest = subject.ask(case)
         return [*rest, first]
 
     if case.operation == "predict":
         fewer = replace(case, xs=case.xs[:-1], ys=case.ys[:-1])
-        if differ(trial, case, trial.ask(case)[:-1], trial.ask(fewer)):
+        if differ(subject, case, subject.ask(case)[:-1], subject.ask(fewer)):
             return "swayed by the other rows, as when it scales each batch by itself"
     elif case.operation not in SCALERS and is_right(
-        Trial(with_first_moved_last, trial.declared), [case]
+        Subject(with_first_moved_last, subject.declared), [case]
     ):
         return "right but for the order of its results: b must come last"
     return ""

@@ -8,15 +8,15 @@ from functools import partial
 from itertools import product
 
 from ...mse import CONVENTIONS, Convention, factor
-from ..bounds import design, dot, errors_at
-from ..cases import Case
-from ..fixed import Table, as_run, made_up
-from ..reference import expected
-from ..trial import Trial
-from .formula import Formula, variables_for
+from ..case import Case
+from ..cases.tables import Table, as_run, made_up
+from ..expected.answers import expected
+from ..expected.bounds import design, dot, errors_at
+from ..expected.comparison import Subject
+from .formulas.formula import Formula, variables_for
+from .formulas.samples import first_feature
 from .mistakes import EVERY_SIGN, SEES_NEW, STEPPED_TWICE
 from .probes import padded, reply_to
-from .samples import first_feature
 
 Point = list[float]
 Slopes = Callable[[Case, Point], Point]
@@ -172,8 +172,8 @@ def ways_to_apply(slopes: Slopes, right_order: Order) -> Iterator[Guess]:
         yield by_rows.also("per-row-update", "the update is inside the loop over rows")
 
 
-def runs_to_ask(trial: Trial, shapes: list[tuple[int, int, int]]) -> Iterator[Case]:
-    declared = trial.declared
+def runs_to_ask(subject: Subject, shapes: list[tuple[int, int, int]]) -> Iterator[Case]:
+    declared = subject.declared
     for m, n, steps in shapes:
         table = Table(m=m, n=n, y_power=2)
         if n == 1:
@@ -183,29 +183,31 @@ def runs_to_ask(trial: Trial, shapes: list[tuple[int, int, int]]) -> Iterator[Ca
             yield as_run(made_up("descend", table, declared), declared, steps, share=0.3)
 
 
-def fits(guess: Guess, trial: Trial, cases: list[Case]) -> bool:
+def fits(guess: Guess, subject: Subject, cases: list[Case]) -> bool:
     for case in cases:
-        actual = reply_to(trial, case)
+        actual = reply_to(subject, case)
         if actual is None:
             return False
         try:
             guessed = guess.run(case)
         except OverflowError:
             return False
-        right = expected(case, trial.declared)
+        right = expected(case, subject.declared)
         growth = ROOM * max(1, max(map(abs, guessed)) / max(map(abs, right.values)))
         if not all(abs(a - g) <= growth * e for a, g, e in zip(actual, guessed, right.allowed)):
             return False
     return True
 
 
-def fitting_guesses(trial: Trial, formulas: dict[str, Formula]) -> list[Guess]:
-    narrow = list(runs_to_ask(trial, NARROW_SHAPES))
-    both = narrow + list(runs_to_ask(trial, WIDE_SHAPES))
-    found = [guess for guess in around_gradient(trial.declared.update) if fits(guess, trial, both)]
+def fitting_guesses(subject: Subject, formulas: dict[str, Formula]) -> list[Guess]:
+    narrow = list(runs_to_ask(subject, NARROW_SHAPES))
+    both = narrow + list(runs_to_ask(subject, WIDE_SHAPES))
+    found = [
+        guess for guess in around_gradient(subject.declared.update) if fits(guess, subject, both)
+    ]
     if found or len(formulas) < 2:
         return found
-    return [guess for guess in around_formulas(formulas) if fits(guess, trial, narrow)]
+    return [guess for guess in around_formulas(formulas) if fits(guess, subject, narrow)]
 
 
 def common_mistakes(guesses: list[Guess]) -> dict[str, str]:

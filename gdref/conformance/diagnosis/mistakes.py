@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from .formula import (
+from .formulas.formula import (
     BROADCAST_TERMS,
     RIGHT_TERMS,
     SOME_ROWS,
@@ -15,7 +15,7 @@ from .formula import (
     Part,
     convention_with,
 )
-from .recovery import Recovery
+from .formulas.recovery import Recovery
 
 Mistake = tuple[str, str]  # an id, and what this form of it does
 

@@ -5,62 +5,62 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from ..expected.comparison import Subject
 from ..failure import Failure
-from ..trial import Trial
-from . import habits, loops, stopping
+from . import loops, observations, stopping
 from .explanation import Explanation, following
-from .formula import QUANTITIES, Formula, Reading, right_formulas
+from .formulas.formula import QUANTITIES, Formula, Reading, right_formulas
+from .formulas.recovery import Recovery
+from .formulas.samples import Sampler
 from .of_formulas import explain_formulas, to_account_for
-from .recovery import Recovery
-from .samples import Sampler
 
 LATER_STEPS = (1, 2, 3)
 
 
-def explain_descent(trial: Trial, failure: Failure) -> Explanation:
-    seen = dict(habits.ignored_settings(trial))
+def explain_descent(subject: Subject, failure: Failure) -> Explanation:
+    seen = dict(observations.ignored_settings(subject))
     if "never-moves" in seen:
         nothing = dict.fromkeys(QUANTITIES["descend"], Formula(parts=(), reading=Reading()))
         return Explanation(formulas=nothing, observations=seen)
     evidenced: dict[str, Any] = {}
-    takes_start = not ("ignores-start" in seen or trial.declared.zero_start)
-    if "ignores-start" in seen and habits.starts_from_zero(trial):
+    takes_start = not ("ignores-start" in seen or subject.declared.zero_start)
+    if "ignores-start" in seen and observations.starts_from_zero(subject):
         evidenced["zero_start"] = True
 
-    found = explain_run(trial.assuming(**evidenced), failure, takes_start)
-    evidenced |= found.habits
-    trial = trial.assuming(**evidenced, **following("descend", found.convention))
+    found = explain_run(subject.assuming(**evidenced), failure, takes_start)
+    evidenced |= found.flags
+    subject = subject.assuming(**evidenced, **following("descend", found.convention))
     if "ignores-steps" not in seen:
         if takes_start:
-            seen |= habits.carried_state(trial)
-        seen |= stopping.early_stop(trial, found.formulas)
+            seen |= observations.carried_state(subject)
+        seen |= stopping.early_stop(subject, found.formulas)
     if "stops-early" in seen:
-        evidenced |= stopping.stopping_rule(trial, found.formulas)
-    return replace(found, observations=seen, habits=evidenced)
+        evidenced |= stopping.stopping_rule(subject, found.formulas)
+    return replace(found, observations=seen, flags=evidenced)
 
 
-def explain_run(trial: Trial, failure: Failure, takes_start: bool) -> Explanation:
+def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:
     """The step, and the loop around it."""
-    step = explain_step(trial, failure, takes_start)
-    guesses = loops.fitting_guesses(trial, step.formulas)
-    convention = step.convention or common_convention(guesses, trial.declared.convention)
-    simultaneous = trial.assuming(update="simultaneous", **following("descend", convention))
+    step = explain_step(subject, failure, takes_start)
+    guesses = loops.fitting_guesses(subject, step.formulas)
+    convention = step.convention or common_convention(guesses, subject.declared.convention)
+    simultaneous = subject.assuming(update="simultaneous", **following("descend", convention))
     is_simultaneous = step.formulas == right_formulas("descend", simultaneous.declared)
-    is_undeclared = is_simultaneous and trial.declared.update != "simultaneous"
+    is_undeclared = is_simultaneous and subject.declared.update != "simultaneous"
     return Explanation(
         formulas=step.formulas,
         mistakes=step.mistakes | loops.common_mistakes(guesses),
         convention=convention,
-        habits={"update": "simultaneous"} if is_undeclared else {},
+        flags={"update": "simultaneous"} if is_undeclared else {},
     )
 
 
-def explain_step(trial: Trial, failure: Failure, takes_start: bool) -> Explanation:
+def explain_step(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:
     """Look at the first step if it shows one, or else at later ones."""
-    views = [Recovery(Sampler(trial, "descend", steps_before=LATER_STEPS))]
+    views = [Recovery(Sampler(subject, "descend", steps_before=LATER_STEPS))]
     if takes_start:
-        first = Recovery(Sampler(trial, "descend"), to_account_for(failure))
-        second = Recovery(Sampler(trial, "descend", steps_before=LATER_STEPS[:1]))
+        first = Recovery(Sampler(subject, "descend"), to_account_for(failure))
+        second = Recovery(Sampler(subject, "descend", steps_before=LATER_STEPS[:1]))
         views.insert(0, first if first.fresh("dw") else second)
     best = Explanation()
     for view in views:

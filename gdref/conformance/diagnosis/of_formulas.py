@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..cases import Case
+from ..case import Case
 from ..failure import Failure
 from . import mistakes
 from .explanation import Explanation
-from .formula import right_formulas
-from .recovery import Recovery
+from .formulas.formula import right_formulas
+from .formulas.recovery import Recovery
 
 
 def to_account_for(failure: Failure) -> list[Case]:
@@ -22,10 +22,10 @@ def to_account_for(failure: Failure) -> list[Case]:
 def explain_formulas(recovery: Recovery) -> Explanation:
     sampler = recovery.sampler
     formulas = recovery.formulas()
-    right = right_formulas(sampler.operation, sampler.trial.declared)
+    right = right_formulas(sampler.operation, sampler.subject.declared)
     named = dict(mistakes.read_off(formulas, right))
     by_width = {}
-    if formulas and sampler.trial.declared.takes(1) and sampler.trial.declared.takes(2):
+    if formulas and sampler.subject.declared.takes(1) and sampler.subject.declared.takes(2):
         by_width = dict(mistakes.width_mistakes(formulas, Recovery(replace(sampler, width=2))))
     # With one feature, a division by n only looks like another convention.
     has_convention = sampler.operation != "predict" and "wrong-divisor" not in by_width

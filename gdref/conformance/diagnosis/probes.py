@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Optional
 
-from ..cases import Case
-from ..declaration import Declaration
+from ..case import Case
+from ..expected.comparison import Subject, matches_formula
 from ..failure import Failure
-from ..trial import Trial, matches_formula
+from ..settings import Declaration
 
 LARGEST_X = 2.0
 LARGEST_Y = 40.0  # also for w and b. Steps this large meet no usual rule for stopping
@@ -53,19 +53,19 @@ def padded(case: Case, n: int) -> Case:
     return replace(case, xs=[row + zeros for row in case.xs], w=case.w + zeros)
 
 
-def reply_to(trial: Trial, case: Case) -> Reply:
+def reply_to(subject: Subject, case: Case) -> Reply:
     """The answer, or None if there is none that could serve as evidence."""
     try:
-        numbers = trial.ask(case)
+        numbers = subject.ask(case)
     except Failure:
         return None
     return numbers if all(abs(number) < WILD for number in numbers) else None  # NaN is not
 
 
-def is_right(trial: Trial, cases: list[Case]) -> bool:
+def is_right(subject: Subject, cases: list[Case]) -> bool:
     try:
         for case in cases:
-            matches_formula(trial, case)
+            matches_formula(subject, case)
     except Failure as failure:
         if failure.is_stuck:
             raise  # silence shows nothing either way

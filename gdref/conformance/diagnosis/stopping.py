@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...mse import cost
-from ..bounds import c_of
-from ..cases import MOST_STEPS, Case
-from ..declaration import Declaration
-from ..fixed import as_run, creeping_runs, faint_runs
-from ..reference import first_stop, path_of
-from ..trial import Trial
-from .formula import QUANTITIES, Formula, right_formulas, variables_for
-from .habits import Observation, differ, resolution
+from ..case import Case
+from ..cases.tables import as_run
+from ..cases.tempting import creeping_runs, faint_runs
+from ..expected.answers import first_stop, path_of
+from ..expected.bounds import c_of
+from ..expected.comparison import Subject
+from ..protocol import MOST_STEPS
+from ..settings import Declaration
+from .formulas.formula import QUANTITIES, Formula, right_formulas, variables_for
+from .formulas.samples import first_feature
+from .observations import Observation, differ, resolution
 from .probes import first_where, padded, reply_to
-from .samples import first_feature
 
 # Measures of one threshold agree to within a step's progress. Those of another rule differ twofold.
 AGREEMENT = 1.25
@@ -25,33 +27,33 @@ ROUND_THRESHOLDS = (1, 2, 5, 10)
 GLIDING_SIZES = (1e3, 1e-1, 1e-5)  # a tiny threshold is lost in the rounding of a large w
 
 
-def last_step(trial: Trial, case: Case) -> int | None:
+def last_step(subject: Subject, case: Case) -> int | None:
     """The step after which the run stands still, if it does before its end."""
-    end = reply_to(trial, case)
+    end = reply_to(subject, case)
 
     def is_at_end(steps: int) -> bool:
-        return reply_to(trial, replace(case, steps=steps)) == end
+        return reply_to(subject, replace(case, steps=steps)) == end
 
     if end is None or not is_at_end(case.steps - 1):
         return None
     return first_where(is_at_end, 0, case.steps - 1)
 
 
-def early_stop(trial: Trial, formulas: dict[str, Formula]) -> Iterator[Observation]:
+def early_stop(subject: Subject, formulas: dict[str, Formula]) -> Iterator[Observation]:
     """A run that stands still where its own step would clearly move it."""
-    runs = list(tempting_runs(replace(trial.declared, min_features=1)))
+    runs = list(tempting_runs(replace(subject.declared, min_features=1)))
     if len(formulas) < len(QUANTITIES["descend"]):
         # An unknown step might vanish where y is faint, or be lost in the start's last bit.
         runs = [run for run in runs if run.ys == runs[0].ys and run.xs == runs[0].xs]
-        formulas = right_formulas("descend", trial.declared)
+        formulas = right_formulas("descend", subject.declared)
 
-    for case in (padded(run, trial.declared.min_features) for run in runs):
-        end, taken = reply_to(trial, case), last_step(trial, case)
-        if end is None or taken is None or is_declared(case, trial.declared):
+    for case in (padded(run, subject.declared.min_features) for run in runs):
+        end, taken = reply_to(subject, case), last_step(subject, case)
+        if end is None or taken is None or is_declared(case, subject.declared):
             continue
         variables = variables_for(first_feature(case), end[0], end[-1], case.alpha)
         move = case.alpha * max(abs(formula.value(variables)) for formula in formulas.values())
-        if move > resolution(trial, case, end):
+        if move > resolution(subject, case, end):
             yield (
                 "stops-early",
                 f"it stops before its steps are done: with alpha = {case.alpha} and y up to"
@@ -88,25 +90,25 @@ def gliding_runs(declared: Declaration, size: float) -> Iterator[Case]:
         yield padded(replace(case, alpha=alpha), declared.min_features)
 
 
-def stopping_rule(trial: Trial, formulas: dict[str, Formula]) -> dict[str, float]:
+def stopping_rule(subject: Subject, formulas: dict[str, Formula]) -> dict[str, float]:
     """The threshold at which long runs end, if declaring it accounts for every stop."""
     for size in GLIDING_SIZES:
-        for name, threshold in thresholds(trial, size):
-            if not any(early_stop(trial.assuming(**{name: threshold}), formulas)):
+        for name, threshold in thresholds(subject, size):
+            if not any(early_stop(subject.assuming(**{name: threshold}), formulas)):
                 return {name: threshold}
     return {}
 
 
-def thresholds(trial: Trial, size: float) -> Iterator[tuple[str, float]]:
+def thresholds(subject: Subject, size: float) -> Iterator[tuple[str, float]]:
     """Each measure of the last step that is the same in all the gliding runs."""
     moves, falls = [], []
-    convention = trial.declared.convention_of("cost")
-    for case in gliding_runs(trial.declared, size):
-        taken = last_step(trial, case)
+    convention = subject.declared.convention_of("cost")
+    for case in gliding_runs(subject.declared, size):
+        taken = last_step(subject, case)
         if taken is None or taken < 2:
             return
-        old, new = (reply_to(trial, replace(case, steps=steps)) for steps in (taken - 1, taken))
-        if not (old and new and differ(trial, case, old, new)):
+        old, new = (reply_to(subject, replace(case, steps=steps)) for steps in (taken - 1, taken))
+        if not (old and new and differ(subject, case, old, new)):
             return
         before, after = (
             cost(case.xs, case.ys, point[:-1], point[-1], convention=convention)

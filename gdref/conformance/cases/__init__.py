@@ -1,0 +1,1 @@
+"""What is asked: tables, the published vectors, and fixed, exact and random cases."""

@@ -1,0 +1,22 @@
+"""Cases that a person can work out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..case import Case
+from ..settings import Declaration
+
+
+def by_hand(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Case]:
+    """They are asked first, so a report shows them if it can."""
+    xs = [[1.0, 2.0], [3.0, 1.0], [2.0, 4.0]]
+    ys = [4.0, 5.0, 9.0]
+    for n in filter(declared.takes, (1, 2)):
+        m = n + 1
+        case = Case(operation, [row[:n] for row in xs[:m]], ys[:m], w=[2.0, 3.0][:n], b=1.0)
+        if operation == "descend":
+            case = replace(case, alpha=0.01, steps=steps)
+            case = case.from_zero() if declared.zero_start else case
+        yield case

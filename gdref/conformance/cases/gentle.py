@@ -1,0 +1,43 @@
+"""Data on which a black box with the usual settings comes close to the best line."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from ..case import Case, on_data
+from ..expected.bounds import dot
+from ..settings import Declaration
+
+# On gentle data the Hessian of half_mse has eigenvalues between 0.8 and 7. So a thousand steps at
+# α = 0.01 leave under a thousandth of y's deviation.
+GENTLE_DEVIATION = 2.0  # of each feature
+GENTLE_MEAN = 0.8  # the length of the features' means: enough for a lost intercept to show
+GENTLE_OVERLAP = 0.25  # of each feature with the one before, so that they must be fitted together
+GENTLE_ROWS = 7  # beyond the number of features
+MOST_SPARE_ROWS = 4  # with more, α = 0.01 would diverge under sse on three features
+
+
+def gentle(slopes: Sequence[float], spare_rows: int = 0) -> Case:
+    """A table for `fit`, made of cosine waves, which are centred and uncorrelated."""
+    n = len(slopes)
+    m = n + GENTLE_ROWS + spare_rows
+    intercept = math.copysign(GENTLE_DEVIATION * math.hypot(*slopes), slopes[0])
+
+    def wave(k: int, i: int) -> float:
+        return math.sqrt(2) * math.cos(math.pi * k * (i + 0.5) / m) if k else 0.0
+
+    def feature(j: int, i: int) -> float:
+        swing = wave(j + 1, i) + GENTLE_OVERLAP * wave(j, i)
+        return round(GENTLE_MEAN / math.sqrt(n) + GENTLE_DEVIATION * swing, 1)
+
+    xs = [[feature(j, i) for j in range(n)] for i in range(m)]
+    noise = [wave(m - 1, i) / 2 for i in range(m)]
+    ys = [round(dot(slopes, x) + intercept + more, 1) for x, more in zip(xs, noise)]
+    return on_data("fit", xs, ys)
+
+
+def gentle_cases(declared: Declaration, operation: str = "fit") -> Iterator[Case]:
+    for n in sorted({declared.nearest_width(n) for n in (1, 2, 3)}):
+        yield gentle([2.0] + [1.0] * (n - 1))
+        yield gentle([-1.0] + [3.0] * (n - 1), spare_rows=MOST_SPARE_ROWS)

@@ -1,0 +1,49 @@
+"""Make tables of irregular numbers, the same ones in every run."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..case import Case
+from ..expected.answers import rate_limit
+from ..protocol import ARGUMENTS
+from ..settings import Declaration
+
+# Park and Miller's generator, written out so that no Python version can change the vectors.
+MULTIPLIER = 48271
+MODULUS = 2**31 - 1
+SPAN = 89  # each number is one of this many, a unit apart before it is scaled
+
+
+class Table(NamedTuple):
+    m: int
+    n: int
+    lowest_x: int = 10  # before it is scaled
+    x_power: int = -1  # the power of ten that scales x
+    y_power: int = -1
+
+
+def made_up(operation: str, table: Table, declared: Declaration) -> Case:
+    """Irregular numbers, with as near to the table's features as the implementation takes."""
+    n = declared.nearest_width(table.n)
+    state = 1000 * table.m + n
+
+    def draw(lowest: int, power: int) -> float:
+        nonlocal state
+        state = state * MULTIPLIER % MODULUS
+        return float(f"{lowest + state % SPAN}e{power}")
+
+    around_zero = -(SPAN // 2)
+    xs = [[draw(table.lowest_x, table.x_power) for _ in range(n)] for _ in range(table.m)]
+    ys = [draw(table.lowest_x + 20, table.y_power) for _ in range(table.m)]
+    w = [draw(around_zero, table.y_power - table.x_power - 2) for _ in range(n)]
+    return Case(operation, xs, ys, w, b=draw(around_zero, table.y_power))
+
+
+def as_run(case: Case, declared: Declaration, steps: int, share: float = 0.5) -> Case:
+    """With α at about `share` of its limit. An operation without an α stays as it is."""
+    if "alpha" not in ARGUMENTS[case.operation]:
+        return case
+    alpha = float(f"{share * rate_limit(case, declared):.1e}")
+    return replace(case.from_zero() if declared.zero_start else case, alpha=alpha, steps=steps)

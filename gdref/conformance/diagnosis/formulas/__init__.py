@@ -1,0 +1,1 @@
+"""Recover the formula that an implementation computes, and write it down."""

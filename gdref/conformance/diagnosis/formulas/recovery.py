@@ -1,0 +1,277 @@
+"""Recover the formula that an implementation computes, by least squares on its answers.
+
+1. At one m and α, fit many terms at once, and keep the few that are needed.
+2. Fit those again at other m and α, and find the law that each coefficient follows.
+3. Accept the formula only if it predicts fresh probes within the rounding bound.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from ....closed_form import least_squares
+from ....errors import GdrefError
+from ...case import Case
+from ...expected.bounds import dot
+from ...protocol import MOST_ROWS
+from ..probes import USUAL_ALPHA, USUAL_ROWS, probe
+from .formula import (
+    BROADCAST_TERMS,
+    NO_SUM,
+    QUANTITIES,
+    RIGHT_TERMS,
+    SOME_ROWS,
+    SUMMED_TOO_SOON_TERMS,
+    UNSQUARED_TERMS,
+    Formula,
+    Law,
+    Part,
+    Reading,
+    evaluate,
+    summed,
+)
+from .notation import as_python
+from .samples import Sample, Sampler
+
+
+class Setting(NamedTuple):
+    m: int
+    alpha: float = USUAL_ALPHA
+
+
+USUAL = Setting(m=USUAL_ROWS)
+CONDITIONS = [USUAL, Setting(m=3), Setting(m=8), Setting(m=13), USUAL._replace(alpha=0.04)]
+# The likeliest come first, as the first that fits is taken.
+DIVISORS = ["m", "1", "m - 1", "m + 1", "m**2", "1/m"]
+LAWS = [Law(divisor, alpha_power) for alpha_power in (0, -1, 1) for divisor in DIVISORS]
+MOST_TERMS = 12  # a longer formula would explain nothing
+SPARE_PROBES = 8  # beyond the number of terms, so that a fit can fail
+# How far a coefficient may be moved to a round number, in units of its doubt. The boldest is first.
+SLACKS = (2.0, 0.25)
+FRESH_ALPHA = 0.007  # unlike the α of any setting
+FRESH_ROWS = (4, 6, 7, 9, 11, 20, 70, MOST_ROWS)
+FRESH_Y_SCALES = (1e-3, 1e3, 1e8)  # to meet a clip or a floor
+
+
+class Estimate(NamedTuple):
+    """A coefficient at one setting."""
+
+    setting: Setting
+    value: float
+    doubt: float
+
+
+def products(parameter_degree: int, data: str) -> list[str]:
+    """Each product of w and b up to that degree, times each of the data up to a cube."""
+
+    def up_to(degree: int, letters: str) -> list[tuple[str, ...]]:
+        degrees = range(degree, -1, -1)
+        return [group for k in degrees for group in combinations_with_replacement(letters, k)]
+
+    return [
+        "*".join(parameters + values) or "1"
+        for parameters in up_to(parameter_degree, "wb")
+        for values in up_to(3, data)
+    ]
+
+
+def candidates(operation: str, quantity: str) -> Iterator[tuple[Reading, list[str]]]:
+    """Families of terms, from the likeliest and cheapest on."""
+    if quantity == "predict":
+        yield Reading(rows=NO_SUM), [RIGHT_TERMS[quantity]]
+        yield Reading(rows=NO_SUM), products(2, "x")
+        return
+    plain = [Reading()] + [Reading(rows=rows) for rows in SOME_ROWS]
+    readings = list(plain)
+    if operation == "descend":
+        other = "b" if quantity == "dw" else "w"
+        readings += [reading._replace(sees_new=other) for reading in plain]
+    if quantity == "cost":
+        readings.append(Reading(is_root=True))
+
+    whole_terms = [RIGHT_TERMS[quantity], RIGHT_TERMS["dw"], *UNSQUARED_TERMS]
+    for term in dict.fromkeys([*whole_terms, *BROADCAST_TERMS, *SUMMED_TOO_SOON_TERMS]):
+        for reading in readings:
+            yield reading, [term]
+    for reading in readings:
+        yield reading, products(2 if quantity == "cost" else 1, "xy")
+    if quantity != "cost":
+        yield Reading(), products(2, "xy")
+
+
+def solve(columns: list[list[float]], targets: list[float]) -> list[float]:
+    """The weights of the columns. If floats cannot hold them, they are zeros, which fit nothing."""
+    try:
+        return least_squares(list(zip(*columns)), targets, intercept=False).w
+    except GdrefError:
+        return [0.0] * len(columns)
+
+
+def column_of(term: str, reading: Reading, samples: list[Sample]) -> list[float]:
+    expression = summed(term, reading.rows)
+    return [evaluate(expression, sample.variables(reading)) for sample in samples]
+
+
+class Fit(NamedTuple):
+    coefficients: list[float]
+    lengths: list[float]  # of the columns
+    misfit: float  # the length of the residuals
+
+
+def fit(terms: Sequence[str], reading: Reading, samples: list[Sample]) -> Fit:
+    columns = [column_of(term, reading, samples) for term in terms]
+    targets = [sample.target(reading) for sample in samples]
+    coefficients = solve(columns, targets)
+    residuals = (dot(coefficients, row) - target for row, target in zip(zip(*columns), targets))
+    lengths = [math.hypot(*column) for column in columns]
+    return Fit(coefficients=coefficients, lengths=lengths, misfit=math.hypot(*residuals))
+
+
+def allowed_misfit(
+    terms: Sequence[str], fitted: Fit, reading: Reading, samples: list[Sample]
+) -> float:
+    pairs = zip(fitted.coefficients, terms)
+    parts = (Part(coefficient=value, law=Law("1"), term=term) for value, term in pairs)
+    formula = Formula(parts=tuple(parts), reading=reading)
+    return math.hypot(*(sample.allowed(formula) for sample in samples))
+
+
+def needed_terms(terms: list[str], reading: Reading, samples: list[Sample]) -> list[str]:
+    """The fewest of the weightiest terms that fit the samples, or none if no few do."""
+
+    def suffice(some: list[str]) -> bool:
+        fitted = fit(some, reading, samples)
+        return fitted.misfit <= allowed_misfit(some, fitted, reading, samples)
+
+    whole = fit(terms, reading, samples)
+    weights = {t: abs(c) * size for t, c, size in zip(terms, whole.coefficients, whole.lengths)}
+    ranked = sorted(terms, key=weights.__getitem__, reverse=True)[:MOST_TERMS]
+    if not suffice(ranked):
+        return []
+    count = next(count for count in range(1, len(ranked) + 1) if suffice(ranked[:count]))
+    return [term for term in terms if term in ranked[:count]]
+
+
+def roundest(value: float, tolerance: float) -> float:
+    """The number with the fewest digits, in itself or its reciprocal, within the tolerance."""
+    for digits in range(1, 17):
+        for near in float(f"{value:.{digits}g}"), 1 / float(f"{1 / value:.{digits}g}"):
+            if abs(near - value) <= tolerance:
+                return near
+    return value
+
+
+def parts_for(term: str, estimates: list[Estimate], slack: float) -> list[Part] | None:
+    """The term with the law that its coefficient follows, or with two, as in Σ b / m + λ·b."""
+    targets = [estimate.value / estimate.doubt for estimate in estimates]
+    if max(map(abs, targets)) <= slack:
+        return []
+    for laws in [*combinations(LAWS, 1), *combinations(LAWS, 2)]:
+        columns = [[law.at(*each.setting) / each.doubt for each in estimates] for law in laws]
+        values = solve(columns, targets)
+        if all(values) and all(
+            abs(dot(values, row) - target) <= slack for row, target in zip(zip(*columns), targets)
+        ):
+            return [
+                Part(coefficient=roundest(value, slack / max(column)), law=law, term=term)
+                for value, law, column in zip(values, laws, columns)
+            ]
+    return None
+
+
+class Recovery:
+    def __init__(self, sampler: Sampler, failed: Sequence[Case] = ()) -> None:
+        self.sampler = sampler
+        self.failed = failed  # a formula must also account for these
+        self.samples = cache(self.measure)  # many families of terms are fitted to the same ones
+
+    def formulas(self) -> dict[str, Formula]:
+        """An entry for each quantity that a formula fits."""
+        quantities = QUANTITIES[self.sampler.operation]
+        found = {name: formula for name in quantities if (formula := self.formula(name))}
+        return {name: found[name] for name in found if self.holds_as_written(name, found)}
+
+    def formula(self, quantity: str) -> Formula | None:
+        some = self.samples(quantity, USUAL, 1)
+        if not some:
+            return None
+        if all(abs(sample.value) <= sample.noise for sample in some):
+            return Formula(parts=(), reading=Reading())
+        for reading, terms in candidates(self.sampler.operation, quantity):
+            samples = self.samples(quantity, USUAL, len(terms))
+            if samples and (needed := needed_terms(terms, reading, samples)):
+                for formula in self.with_laws(quantity, needed, reading):
+                    if self.predicts(quantity, formula):
+                        return formula
+        return None
+
+    def measure(self, quantity: str, setting: Setting, terms: int) -> list[Sample]:
+        """Enough to fit that many terms, or none."""
+        operation, declared = self.sampler.operation, self.sampler.subject.declared
+        cases = (
+            probe(operation, declared, index, m=setting.m, alpha=setting.alpha)
+            for index in range(terms + terms // 4 + SPARE_PROBES)
+        )
+        samples = self.sampler.samples(quantity, cases)
+        return samples if len(samples) >= terms + SPARE_PROBES // 2 else []
+
+    def with_laws(self, quantity: str, terms: list[str], reading: Reading) -> Iterator[Formula]:
+        estimates: dict[str, list[Estimate]] = {term: [] for term in terms}
+        for setting in CONDITIONS:
+            samples = self.samples(quantity, setting, len(terms))
+            if not samples:
+                return
+            fitted = fit(terms, reading, samples)
+            allowed = allowed_misfit(terms, fitted, reading, samples)
+            if not (allowed and all(fitted.lengths) and fitted.misfit <= allowed):
+                return
+            for term, value, length in zip(terms, fitted.coefficients, fitted.lengths):
+                estimates[term].append(
+                    Estimate(setting=setting, value=value, doubt=allowed / length)
+                )
+        for slack in SLACKS:
+            parts: list[Part] = []
+            for term in terms:
+                found = parts_for(term, estimates[term], slack)
+                if found is None:
+                    return
+                parts += found
+            yield Formula(parts=tuple(parts), reading=reading)
+
+    def fresh(self, quantity: str) -> list[Sample]:
+        """At other m, α and sizes than any that were fitted."""
+        operation, declared = self.sampler.operation, self.sampler.subject.declared
+        cases = [probe(operation, declared, m=m, alpha=FRESH_ALPHA) for m in FRESH_ROWS]
+        cases += [
+            probe(operation, declared, index, m=FRESH_ROWS[0], alpha=FRESH_ALPHA, y_scale=scale)
+            for index, scale in enumerate(FRESH_Y_SCALES, start=1)
+        ]
+        samples = self.sampler.samples(quantity, [*cases, *self.failed])
+        return samples if len(samples) > len(cases) // 2 else []
+
+    def predicts(self, quantity: str, formula: Formula) -> bool:
+        samples = self.fresh(quantity)
+        return bool(samples) and all(
+            abs(formula.value(sample.variables(formula.reading)) - sample.target(formula.reading))
+            <= sample.allowed(formula)
+            for sample in samples
+        )
+
+    def holds_as_written(self, quantity: str, formulas: dict[str, Formula]) -> bool:
+        """Whether the very expression that is published predicts the fresh probes."""
+        formula = formulas[quantity]
+        if moved := formula.reading.sees_new:
+            first = formulas.get("d" + moved)
+            if first is None or first.reading.sees_new:
+                return False
+        expression = as_python(quantity, formulas)
+        power = 2 if formula.reading.is_root else 1
+        return all(
+            abs(evaluate(expression, sample.variables(Reading())) ** power - sample.value**power)
+            <= sample.allowed(formula)
+            for sample in self.fresh(quantity)
+        )

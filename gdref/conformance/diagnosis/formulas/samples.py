@@ -1,0 +1,121 @@
+"""Measure dw, db, the cost or a prediction, with one feature."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...case import Case
+from ...expected.bounds import gamma
+from ...expected.comparison import Subject
+from ..probes import padded, reply_to
+from .formula import Formula, Reading, Variables, variables_for
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One measured value, and where it was measured."""
+
+    rows: list[tuple[float, float]]
+    alpha: float
+    old: dict[str, float]  # w and b
+    new: dict[str, float]  # w and b after the step
+    value: float
+    noise: float  # how far rounding and printing the reply can have moved the value
+    blur: float  # how far they can have moved w and b
+    gamma: float
+
+    @cached_property
+    def before(self) -> Variables:
+        return variables_for(self.rows, self.old["w"], self.old["b"], self.alpha)
+
+    def variables(self, reading: Reading) -> Variables:
+        moved = reading.sees_new
+        return self.before | {moved: self.new[moved]} if moved else self.before
+
+    def target(self, reading: Reading) -> float:
+        """What the sum of the terms must come to."""
+        return self.value * abs(self.value) if reading.is_root else self.value
+
+    def allowed(self, formula: Formula) -> float:
+        """How far a sound evaluation of the formula can be from the target."""
+        at = self.variables(formula.reading)
+        rows = [(abs(x), abs(y)) for x, y in self.rows]
+        sizes = variables_for(rows, abs(at["w"]), abs(at["b"]), self.alpha)
+        blurred = sizes | {name: sizes[name] + self.blur for name in self.old}
+        size, widened = map(formula.on_sizes().value, (sizes, blurred))
+        noise = self.noise
+        if formula.reading.is_root:
+            noise *= 2 * abs(self.value) + self.noise
+        return noise + 2 * self.gamma * size + (widened - size)
+
+
+@dataclass(frozen=True)
+class Sampler:
+    subject: Subject
+    operation: str
+    # A step is seen between the replies for k steps and k + 1, with k taken from here in turn.
+    # 0 steps is the start. A larger k serves a routine that has its own start, or miscounts.
+    steps_before: Sequence[int] = (0,)
+    width: int = 1  # the features to send, all but the first of them zeros
+
+    def samples(self, quantity: str, cases: Iterable[Case]) -> list[Sample]:
+        found = (self.sample(quantity, case, index) for index, case in enumerate(cases))
+        return [sample for sample in found if sample]
+
+    def sample(self, quantity: str, case: Case, index: int) -> Sample | None:
+        case = padded(case, max(self.width, self.subject.declared.min_features))
+        position = -1 if quantity == "db" else 0
+        if self.operation == "descend":
+            return self.of_step(case, position, self.steps_before[index % len(self.steps_before)])
+        reply = reply_to(self.subject, case)
+        if reply is None:
+            return None
+        value = reply[position]
+        noise = self.subject.declared.printing_error(value)
+        return self.at(case, old=case.point, new=case.point, value=value, noise=noise, blur=0.0)
+
+    def of_step(self, case: Case, position: int, before: int) -> Sample | None:
+        old = reply_to(self.subject, replace(case, steps=before)) if before else case.point
+        new = reply_to(self.subject, replace(case, steps=before + 1))
+        if old is None or new is None or old == new:  # a run that has stopped shows no step
+            return None
+        declared = self.subject.declared
+
+        def error_in(size: float) -> float:
+            return gamma(case, declared) * abs(size) + declared.printing_error(size)
+
+        return self.at(
+            case,
+            old=old,
+            new=new,
+            value=(new[position] - old[position]) / -case.alpha,
+            noise=(error_in(old[position]) + error_in(new[position])) / case.alpha,
+            blur=max(map(error_in, old + new)),
+        )
+
+    def at(
+        self,
+        case: Case,
+        *,
+        old: list[float],
+        new: list[float],
+        value: float,
+        noise: float,
+        blur: float,
+    ) -> Sample:
+        return Sample(
+            rows=first_feature(case),
+            alpha=case.alpha or 1.0,
+            old={"w": old[0], "b": old[-1]},
+            new={"w": new[0], "b": new[-1]},
+            value=value,
+            noise=noise,
+            blur=blur,
+            gamma=gamma(case, self.subject.declared),
+        )
+
+
+def first_feature(case: Case) -> list[tuple[float, float]]:
+    return [(row[0], y) for row, y in zip(case.xs, case.ys)]

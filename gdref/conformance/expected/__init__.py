@@ -1,0 +1,1 @@
+"""What is right: gdref's answers, the allowed error, and the comparison."""

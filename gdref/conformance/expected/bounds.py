@@ -1,0 +1,126 @@
+"""How far rounding may take a sound implementation from the right answer.
+
+Section 12 of docs/spec.md derives each bound. It is γ times the formula on absolute values.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from operator import mul
+
+from ...curvature import condition_number, max_learning_rate
+from ...mse import factor
+from ..case import Case
+from ..settings import UNIT_ROUNDOFF, Declaration
+
+Matrix = list[list[float]]
+OTHER_ROUNDINGS = 8  # beside the m + n in the sums: converting inputs, and applying factors
+
+
+def gamma(case: Case, declared: Declaration) -> float:
+    """Twice the relative error of the longest chain of roundings."""
+    return 2 * (case.m + case.n + OTHER_ROUNDINGS) * UNIT_ROUNDOFF[declared.precision]
+
+
+def dot(a: Iterable[float], b: Iterable[float]) -> float:
+    return math.fsum(map(mul, a, b))
+
+
+def design(case: Case) -> Matrix:
+    """X: the features, with a last column of ones."""
+    return [[*row, 1.0] for row in case.xs]
+
+
+def errors_at(case: Case, point: list[float]) -> list[float]:
+    return [dot(row, point) - y for row, y in zip(design(case), case.ys)]
+
+
+def c_of(case: Case, declared: Declaration) -> float:
+    return factor(declared.convention_of(case.operation), case.m).round()
+
+
+def hessian(case: Case, c: float) -> Matrix:
+    columns = list(zip(*design(case)))
+    return [[2 * c * dot(a, b) for b in columns] for a in columns]
+
+
+def smallest_eigenvalue(xs: Matrix) -> float:
+    """Of XᵀX, which is the Hessian of half_sse."""
+    largest = 2 / max_learning_rate(xs, convention="half_sse")
+    return largest / condition_number(xs)
+
+
+def prediction_sizes(case: Case, point: list[float]) -> list[float]:
+    """P = Σ |wⱼxⱼ| + |b| for each row."""
+    return [dot(map(abs, row), map(abs, point)) for row in design(case)]
+
+
+def gradient_sizes(case: Case, c: float) -> Matrix:
+    """The matrix that takes [|w₁|, …, |wₙ|, |b|, 1] to Gⱼ = 2c · Σ (P + |y|) · |xⱼ|."""
+    columns = [list(map(abs, column)) for column in [*zip(*design(case)), case.ys]]
+    return [[2 * c * dot(a, b) for b in columns] for a in columns[:-1]]
+
+
+def of_predictions(case: Case, declared: Declaration) -> list[float]:
+    return [gamma(case, declared) * size for size in prediction_sizes(case, case.point)]
+
+
+def of_cost(case: Case, declared: Declaration) -> float:
+    sizes = [size + abs(y) for size, y in zip(prediction_sizes(case, case.point), case.ys)]
+    return 2 * gamma(case, declared) * c_of(case, declared) * dot(sizes, sizes)
+
+
+def of_gradient(case: Case, declared: Declaration) -> list[float]:
+    sizes = gradient_sizes(case, c_of(case, declared))
+    return [gamma(case, declared) * dot(row, [*map(abs, case.point), 1]) for row in sizes]
+
+
+def of_run(case: Case, declared: Declaration, path: Matrix) -> list[float]:
+    """The error that each step makes, as the later steps carry it to the end of the path."""
+    c = c_of(case, declared)
+    curvature = hessian(case, c)
+    sizes = gradient_sizes(case, c)
+    relative = gamma(case, declared)
+    in_turn = declared.update == "sequential"
+
+    def made_by_step(old: list[float], new: list[float]) -> list[float]:
+        reach = [max(abs(a), abs(b)) for a, b in zip(old, new)]
+        made: list[float] = []
+        for j, row in enumerate(curvature):
+            passed_on = case.alpha * dot(map(abs, row), made) if in_turn else 0.0
+            own = relative * (reach[j] + case.alpha * dot(sizes[j], [*reach, 1]))
+            made.append(own + passed_on)
+        return made
+
+    def carried_by_step(error: list[float]) -> list[float]:
+        new = list(error)
+        for j, row in enumerate(curvature):
+            new[j] -= case.alpha * dot(row, new if in_turn else error)
+        return new
+
+    allowed = [0.0] * (case.n + 1)
+    # effects[k] is what an error of 1 in parameter k has become by the end of the run.
+    effects = [along_axis(k, 1.0, case.n + 1) for k in range(case.n + 1)]
+    for old, new in reversed(list(zip(path, path[1:]))):
+        made = made_by_step(old, new)
+        allowed = [total + dot(map(abs, row), made) for total, row in zip(allowed, zip(*effects))]
+        effects = list(map(carried_by_step, effects))
+    return allowed
+
+
+def along_axis(axis: int, length: float, size: int) -> list[float]:
+    return [length if j == axis else 0.0 for j in range(size)]
+
+
+def of_closed_form(case: Case, declared: Declaration, theta: list[float]) -> float:
+    x_size = math.hypot(*(value for row in design(case) for value in row))
+    disturbance = x_size * (x_size * math.hypot(*theta) + math.hypot(*case.ys))
+    smallest = smallest_eigenvalue(case.xs)  # 0 with dependent columns, where nothing bounds θ
+    return gamma(case, declared) * len(theta) * disturbance / smallest if smallest else math.inf
+
+
+def of_scaled(case: Case, declared: Declaration, rows: Matrix, spreads: list[float]) -> list[float]:
+    ratios = [max(map(abs, column)) / spread for column, spread in zip(zip(*case.xs), spreads)]
+    relative = gamma(case, declared)
+    return [2 * relative * r * (1 + abs(z) * r) for row in rows for z, r in zip(row, ratios)]

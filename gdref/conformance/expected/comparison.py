@@ -1,0 +1,92 @@
+"""An implementation as the claims see it, and the comparisons that they make."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..case import Case
+from ..failure import Comparison, Failure, Kind
+from ..settings import Declaration
+from .answers import expected
+
+Ask = Callable[[Case], list[float]]
+MOST_SHOWN = 5  # comparisons in one failure
+
+
+@dataclass(frozen=True)
+class Subject:
+    ask: Ask
+    declared: Declaration
+
+    def answer(self, case: Case) -> tuple[list[float], list[float]]:
+        """The implementation's numbers, and how far rounding may have moved each."""
+        actual = self.ask(case)
+        right = expected(case, self.declared)
+        if not all(map(math.isfinite, actual)):
+            require_close(case, case.labels(), actual, right.values, right.allowed)
+        return actual, right.allowed
+
+    def assuming(self, **changes: Any) -> Subject:
+        return Subject(self.ask, replace(self.declared, **changes))
+
+
+def matches_formula(subject: Subject, case: Case) -> None:
+    right = expected(case, subject.declared)
+    require_close(case, case.labels(), subject.ask(case), right.values, right.allowed)
+
+
+def require_close(
+    case: Case,
+    labels: Sequence[str],
+    actual: Sequence[float],
+    wanted: Sequence[float],
+    allowed: Sequence[float],
+) -> None:
+    """NaN fails, as every comparison with it is false."""
+    agree = [a == b or abs(a - b) <= error for a, b, error in zip(actual, wanted, allowed)]
+    require_all(agree, case, tabulated(labels, actual, wanted, allowed))
+
+
+def require_same_bits(
+    case: Case, labels: Sequence[str], actual: Sequence[float], wanted: Sequence[float]
+) -> None:
+    """Unlike ==, this tells −0 from 0, and takes NaN where the reference has no value."""
+    agree = [float(a).hex() == float(b).hex() for a, b in zip(actual, wanted)]
+    require_all(agree, case, tabulated(labels, actual, wanted, [0.0] * len(labels)))
+
+
+def tabulated(
+    labels: Sequence[str],
+    actual: Sequence[float],
+    wanted: Sequence[float],
+    allowed: Sequence[float],
+) -> list[Comparison]:
+    return [
+        Comparison(name=label, expected=right, actual=value, allowed_error=error)
+        for label, value, right, error in zip(labels, actual, wanted, allowed)
+    ]
+
+
+def require_all(agree: list[bool], case: Case, table: list[Comparison]) -> None:
+    wrong = [row for row, is_right in zip(table, agree) if not is_right]
+    if wrong:
+        shown = table if len(table) <= MOST_SHOWN else wrong[:MOST_SHOWN]
+        raise Failure(Kind.WRONG_ANSWER, case, table=shown)
+
+
+def require_at_most(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:
+    if not actual - bound <= allowed:
+        raise out_of_bounds(case, label, actual, f"<= {bound!r}", allowed)
+
+
+def require_at_least(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:
+    if not bound - actual <= allowed:
+        raise out_of_bounds(case, label, actual, f">= {bound!r}", allowed)
+
+
+def out_of_bounds(case: Case, label: str, actual: float, bound: str, allowed: float) -> Failure:
+    row = Comparison(name=label, expected=bound, actual=actual, allowed_error=allowed)
+    return Failure(Kind.WRONG_ANSWER, case, table=[row])

@@ -1,0 +1,152 @@
+"""Try every claim on an implementation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...errors import InvalidInput
+from ..case import Case
+from ..cases.gentle import gentle_cases
+from ..cases.published import TABLES
+from ..cases.tables import as_run, made_up
+from ..expected.comparison import Subject
+from ..failure import Failure, Kind, Unsupported, Unusable
+from ..protocol import ARGUMENTS
+from ..settings import Declaration, Plan
+from . import basic, black_box, exact
+from .claim import Claim, claims_in
+from .search import first_failure
+
+PASSED, FAILED, NOT_CHECKED = "passed", "failed", "not checked"
+EVERY_CLAIM = claims_in(basic) + claims_in(black_box) + claims_in(exact)
+MOST_WAITS = 2  # for a first reply, before the implementation is given up
+
+
+@dataclass(frozen=True)
+class Result:
+    claim: Claim
+    operations: tuple[str, ...] = ()  # those that it was tried on
+    failure: Failure | None = None
+    obstacle: str = ""  # why it was not tried
+    waits_for: str = ""  # the failed clause that is the obstacle, if one is
+
+    @property
+    def status(self) -> str:
+        if self.failure:
+            return FAILED
+        return PASSED if self.operations else NOT_CHECKED
+
+
+@dataclass(frozen=True)
+class Offer:
+    operations: list[str]
+    stuck: dict[str, Failure]  # those that hang or flood on the simplest request
+
+
+def claims_under(declared: Declaration) -> list[Claim]:
+    return [claim for claim in EVERY_CLAIM if claim.is_listed(declared)]
+
+
+def clauses_under(declared: Declaration) -> list[str]:
+    return list(dict.fromkeys(claim.clause for claim in claims_under(declared)))
+
+
+def operations_under(declared: Declaration) -> list[str]:
+    needed = {name for claim in claims_under(declared) for name in claim.operations}
+    return [name for name in ARGUMENTS if name in needed]
+
+
+def validate(plan: Plan) -> None:
+    clauses = list(dict.fromkeys(claim.clause for claim in EVERY_CLAIM))
+    for flag, given, usable, known in [
+        ("--only", plan.only, clauses_under(plan.declared), clauses),
+        ("--skip", plan.skip, clauses, clauses),
+        ("--require", plan.require, operations_under(plan.declared), list(ARGUMENTS)),
+    ]:
+        for name in given:
+            if name not in usable:
+                why = " under these declarations" if name in known else ""
+                raise InvalidInput(f"{flag} takes one of {', '.join(usable)}{why}, not {name!r}")
+
+
+def simplest_case(operation: str, declared: Declaration) -> Case:
+    if operation == "fit":
+        return next(gentle_cases(declared))
+    case = made_up(operation, TABLES["uncentred"], declared).from_zero()
+    return as_run(case, declared, steps=1)
+
+
+def survey(subject: Subject, plan: Plan) -> Offer:
+    """Ask for each operation once."""
+    operations = operations_under(subject.declared)
+    problems: dict[str, Failure] = {}
+    stuck: dict[str, Failure] = {}
+    for asked, operation in enumerate(operations, start=1):
+        try:
+            subject.ask(simplest_case(operation, subject.declared))
+        except Failure as failure:
+            problems[operation] = failure
+            if failure.is_stuck:
+                stuck[operation] = failure
+        without_reply = [failure for failure in problems.values() if failure.kind is not Kind.ERROR]
+        if len(without_reply) == asked and (asked == len(operations) or len(stuck) == MOST_WAITS):
+            first = without_reply[0]
+            raise Unusable(
+                f"no valid reply. {first.kind.value.capitalize()}: {first.message}\n"
+                f"The request was: {first.case.request}"
+            )
+    offered = [name for name in operations if not isinstance(problems.get(name), Unsupported)]
+    require_enough(offered, plan)
+    return Offer(operations=offered, stuck=stuck)
+
+
+def require_enough(offered: list[str], plan: Plan) -> None:
+    if plan.declared.tolerance and "fit" not in offered:
+        raise Unusable("a tolerance is for the operation fit(xs, ys), which it does not offer")
+    if missing := [name for name in plan.require if name not in offered]:
+        raise Unusable(f"it does not offer {' or '.join(missing)}, which is required")
+    if not offered:
+        operations = ", ".join(operations_under(plan.declared))
+        raise Unusable(
+            f"it offers none of the operations: {operations}. For fit(xs, ys), give --tolerance"
+        )
+
+
+def try_claims(subject: Subject, plan: Plan, offer: Offer, shrink: bool) -> list[Result]:
+    results: list[Result] = []
+    for claim in claims_under(subject.declared):
+        failed = [result.claim.clause for result in results if result.failure]
+        if obstacle := obstacle_to(claim, plan, offer):
+            results.append(Result(claim, obstacle=obstacle))
+        elif cause := next((clause for clause in claim.after if clause in failed), ""):
+            results.append(Result(claim, obstacle=f"waits for {cause}", waits_for=cause))
+        else:
+            results.append(try_claim(subject, claim, offer, plan.seed, shrink))
+    return results
+
+
+def obstacle_to(claim: Claim, plan: Plan, offer: Offer) -> str:
+    if plan.only and claim.clause not in plan.only:
+        return "left out by --only"
+    if claim.clause in plan.skip:
+        return "left out by --skip"
+    missing = [name for name in claim.also_needs if name not in offer.operations]
+    if not any(name in offer.operations for name in claim.operations):
+        first, *others = claim.operations
+        missing.insert(0, f"{first} or the like" if others else first)
+    if missing:
+        return f"needs {' and '.join(missing)}"
+    if claim.is_about_descent and plan.declared.update != "simultaneous":
+        return "is about gradient descent only"
+    return ""
+
+
+def try_claim(subject: Subject, claim: Claim, offer: Offer, seed: int, shrink: bool) -> Result:
+    operations = tuple(name for name in claim.operations if name in offer.operations)
+    for operation in operations:
+        failure = offer.stuck.get(operation) or first_failure(
+            subject, claim, operation, seed, shrink
+        )
+        if failure:
+            return Result(claim, operations, failure)
+    return Result(claim, operations)

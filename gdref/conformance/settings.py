@@ -1,0 +1,179 @@
+"""What an implementation declares about itself, and what one check is asked to do.
+
+Each field is at once a flag of `gdref check` and a keyword of `check`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from ..errors import InvalidInput
+from ..host.arguments import Values, counting, positive, whole
+from ..mse import CONVENTIONS, Convention
+from ..update import UPDATES, Update
+
+UNIT_ROUNDOFF = {"float64": 2.0**-53, "float32": 2.0**-24}
+USUAL_TIMEOUT = 3.0  # seconds for one request
+# Each request grows with the square of this, and each bound on a run with its cube.
+MOST_REQUIRED_FEATURES = 20
+
+# These only widen the allowed error.
+LOOSENING = ("digits", "decimals", "min_step", "min_cost_change")
+# The others each allow a departure from the reference. gdref's bits are those of a float64.
+WITH_EXACT = {"exact", "convention", "cost_convention", "update", "ddof", "max_features"}
+
+
+def setting(default: Any, values: Values, help: str, **for_argparse: Any) -> Any:
+    flag = {"help": help} | ({} if "action" in for_argparse else {"type": values}) | for_argparse
+    return field(default=default, metadata={"values": values, "flag": flag})
+
+
+def choice(default: Any, choices: Collection[Any], help: str) -> Any:
+    listed = tuple(choices)
+    values = Values(wanted="one of " + ", ".join(map(repr, listed)), admits=listed.__contains__)
+    return setting(default, values, help, choices=listed, type=type(listed[0]))
+
+
+def switch(help: str) -> Any:
+    values = Values(wanted="one of False, True", admits=(False, True).__contains__)
+    return setting(False, values, help, action="store_true")
+
+
+def names(metavar: str, help: str) -> Any:
+    values = Values(wanted="a name or a list of them", admits=lambda v: isinstance(v, Collection))
+    return setting((), values, f"{help} (may repeat)", action="append", metavar=metavar)
+
+
+def differences(settings: Declaration | Plan) -> dict[str, Any]:
+    """The settings that are not at their defaults."""
+    return {
+        entry.name: getattr(settings, entry.name)
+        for entry in fields(settings)
+        if entry.metadata and getattr(settings, entry.name) != entry.default
+    }
+
+
+def check_values(settings: Declaration | Plan) -> None:
+    for name, value in differences(settings).items():
+        values = SETTINGS[name]["values"]
+        if not values.admits(value):
+            raise InvalidInput(f"{name} must be {values.wanted}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    convention: Convention = choice(
+        "half_mse", CONVENTIONS, "the cost's factor (default: half_mse)"
+    )
+    cost_convention: Convention | None = choice(
+        None, CONVENTIONS, "if the cost's differs from the gradient's"
+    )
+    precision: str = choice("float64", UNIT_ROUNDOFF, "default: float64")
+    digits: int | None = setting(None, counting, "significant digits printed", metavar="N")
+    decimals: int | None = setting(None, whole, "decimals printed, as 6 by %%f", metavar="N")
+    min_features: int = setting(1, counting, "the fewest features that it takes", metavar="N")
+    max_features: int | None = setting(None, counting, "the most that it takes", metavar="N")
+    zero_start: bool = switch("it always starts from zeros")
+    min_step: float | None = setting(
+        None, positive, "it may stop once no parameter moves by S", metavar="S"
+    )
+    min_cost_change: float | None = setting(
+        None, positive, "it may stop once the cost falls by less than D", metavar="D"
+    )
+    update: Update = choice("simultaneous", UPDATES, "default: simultaneous")
+    ddof: int = choice(0, (0, 1), "z-scores divide by m - ddof (default: 0)")
+    tolerance: float | None = setting(
+        None,
+        positive,
+        "check fit(xs, ys) as a black box, to within T of y's standard deviation",
+        metavar="T",
+    )
+    exact: bool = switch("demand gdref's own bits, and all that a port offers")
+
+    def __post_init__(self) -> None:
+        check_values(self)
+        if self.min_features > MOST_REQUIRED_FEATURES:
+            raise InvalidInput(f"min_features must be at most {MOST_REQUIRED_FEATURES}")
+        if not self.takes(self.min_features):
+            raise InvalidInput("min_features must not be above max_features")
+        if self.exact:
+            for name, value in differences(self).items():
+                if name not in WITH_EXACT:
+                    raise InvalidInput(f"exact demands the same bits: {name} cannot be {value}")
+
+    def convention_of(self, operation: str) -> Convention:
+        if operation == "cost" and self.cost_convention:
+            return self.cost_convention
+        return self.convention
+
+    def for_cases(self) -> Declaration:
+        """Without what has no bearing on the cases, so that they need not be drawn again."""
+        unused: dict[str, Any] = dict.fromkeys([*LOOSENING, "cost_convention", "tolerance"])
+        return replace(self, **unused, ddof=0, exact=False)
+
+    def nearest_width(self, n: int) -> int:
+        """The number of features nearest to n that the implementation takes."""
+        return min(max(n, self.min_features), self.max_features or max(n, self.min_features))
+
+    def takes(self, n: int) -> bool:
+        return self.nearest_width(n) == n
+
+    def printing_error(self, size: float) -> float:
+        """The most that printing can change a number of this size: half its last digit."""
+        last_digit = 0.0
+        if self.digits is not None:
+            last_digit += 10.0 ** (1 - self.digits) * abs(size)
+        if self.decimals is not None:
+            last_digit += 10.0**-self.decimals
+        return last_digit / 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    declared: Declaration = field(default_factory=Declaration)
+    seed: int = setting(0, whole, "try other random inputs", metavar="N")
+    only: Sequence[str] = names("CLAUSE", "check just this clause")
+    skip: Sequence[str] = names("CLAUSE", "leave this clause out")
+    require: Sequence[str] = names("OPERATION", "it must offer this")
+
+    def __post_init__(self) -> None:
+        check_values(self)
+
+    def declaring(self, **changes: Any) -> Plan:
+        return replace(self, declared=replace(self.declared, **changes))
+
+    def keywords(self) -> dict[str, Any]:
+        """The settings that are not at their defaults, as `plan_from` takes them."""
+        return differences(self.declared) | differences(self)
+
+
+SETTINGS = {e.name: e.metadata for e in (*fields(Declaration), *fields(Plan)) if e.metadata}
+DECLARATIONS = [entry.name for entry in fields(Declaration)]
+
+
+def plan_from(keywords: dict[str, Any]) -> Plan:
+    """Settings that are None, and names that are no settings, are passed over.
+
+    A lone clause or operation may stand for a list of it.
+    """
+    given = {name: keywords[name] for name in SETTINGS if keywords.get(name) is not None}
+    for name, value in given.items():
+        if isinstance(value, str) and SETTINGS[name]["flag"].get("action") == "append":
+            given[name] = [value]
+    declared = Declaration(**{name: given.pop(name) for name in DECLARATIONS if name in given})
+    return Plan(declared, **given)
+
+
+def flag_for(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def as_flags(keywords: dict[str, Any]) -> list[str]:
+    """Settings as on the command line, such as ["--convention mse", "--zero-start"]."""
+    flags = []
+    for name, given in keywords.items():
+        for value in given if isinstance(given, (list, tuple)) else [given]:
+            flags.append(flag_for(name) if value is True else f"{flag_for(name)} {value}")
+    return flags

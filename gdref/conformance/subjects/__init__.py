@@ -1,0 +1,1 @@
+"""Talk to an implementation: a program, its process tree, the adapter's host, a submission."""

@@ -1,0 +1,150 @@
+"""A program that speaks the line protocol, and the command line that names it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..case import Case
+from ..failure import Failure, Kind, Unusable
+from ..settings import DECLARATIONS, USUAL_TIMEOUT, Plan, as_flags
+from . import launcher, shell
+from .process import FLOOD_MEGABYTES, Process
+from .replies import numbers_in
+
+START_TIMEOUTS = 2  # a program's first reply has to wait for its start too
+LOAD_TIMEOUTS = 5  # an adapter's imports can be slow
+EXIT_PATIENCE = 0.5  # seconds for a program to end by itself
+
+
+@dataclass(frozen=True)
+class Target:
+    """A Python adapter, or else a command."""
+
+    adapter: str | None = None
+    command: Sequence[str] = ()
+    timeout: float = USUAL_TIMEOUT
+    submission: str | None = None  # the file that the adapter imports by that name
+
+    def __post_init__(self) -> None:
+        path = self.adapter
+        if path and not (os.path.isfile(path) and path.lower().endswith(".py")):
+            raise Unusable(f"{path!r} is no .py file. To check a program, put `--` before it")
+
+    @classmethod
+    def from_options(cls, options: Namespace) -> Target:
+        return cls(options.adapter, options.command, timeout=options.timeout or USUAL_TIMEOUT)
+
+    def spelled(self, settings: dict[str, Any]) -> str:
+        return " ".join(as_flags(settings))
+
+    def hints(self, case: Case) -> list[str]:
+        hints = []
+        if set(self.command) & set(as_flags(dict.fromkeys(DECLARATIONS, True))):
+            hints.append("Flags for gdref go before `--`. Those after it went to your program.")
+        if self.command:
+            hints.append(f"Send it by hand: echo {case.request} | {shell.joined(self.command)}")
+        return hints
+
+    def command_for(self, plan: Plan) -> str:
+        """What the user would type to check it by that plan."""
+        settings = plan.keywords()
+        if self.timeout != USUAL_TIMEOUT:
+            settings["timeout"] = self.timeout
+        flags = self.spelled(settings).split()
+        words = [self.adapter, *flags] if self.adapter else [*flags, "--", *self.command]
+        each = ["--each", self.submission] if self.submission else []
+        return shell.joined(["gdref", "check", *words, *each])
+
+
+class Program:
+    """A program that is started when needed, and again after a crash or a time-out."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.process: Process | None = None
+        self.speaks_protocol = bool(target.adapter)  # known once a program has replied
+
+    def close(self, patience: float = EXIT_PATIENCE) -> int:
+        process, self.process = self.process, None
+        return process.stop(patience) if process else 0
+
+    def ask(self, case: Case) -> list[float]:
+        seconds = self.target.timeout
+        if not (self.process or self.target.adapter):
+            seconds *= START_TIMEOUTS
+        process = self.process or self.start()
+        process.send(case.request)
+        event = process.wait(seconds)
+        if isinstance(event, str):
+            self.speaks_protocol = True
+            return numbers_in(event, case)
+
+        if event is Kind.CRASH:
+            message = describe_exit(self.close())
+        elif event is Kind.TIME_OUT:
+            message = f"no reply in {seconds:g} s. If it is only slow, raise --timeout"
+            if not self.speaks_protocol:
+                self.refuse_if_held_back(process, case)
+                message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
+        elif event is Kind.FLOOD:
+            message = f"it printed over {FLOOD_MEGABYTES} MB for one request"
+        else:
+            message = "it sent more than one `gdref:` line for one request"
+        message += process.last_words()  # before it can complain that its input has ended
+        self.close(patience=0)
+        raise Failure(event, case, message)
+
+    def refuse_if_held_back(self, process: Process, case: Case) -> None:
+        process.send(case.request)
+        if isinstance(process.wait(EXIT_PATIENCE), str):
+            raise Unusable(
+                "the reply came only after more input, so the program reads past the end of a"
+                " request. Octave's fgetl does that: read with scanf. If it was only slow to start,"
+                " raise --timeout"
+            )
+        process.end_input()
+        if isinstance(process.wait(EXIT_PATIENCE), str):
+            raise Unusable(
+                "the reply came only when the input ended. Flush the output after each reply,"
+                " and answer each request as it arrives"
+            )
+
+    def start(self) -> Process:
+        adapter, submission = self.target.adapter, self.target.submission
+        if submission and not submission.lower().endswith((".py", ".ipynb")):
+            raise Unusable("a submission must be a .py or an .ipynb file")
+        host = [sys.executable, "-B", launcher.__file__, *filter(None, [adapter, submission])]
+        command = host if adapter else self.target.command
+        try:
+            process = self.process = Process(command)
+        except OSError as error:
+            name = command[0]
+            hint = f". Try ./{name}" if os.path.isfile(name) and not os.path.dirname(name) else ""
+            raise Unusable(f"cannot start {name!r}: {error.strerror}{hint}") from None
+        if adapter:
+            self.wait_until_loaded(process)
+        return process
+
+    def wait_until_loaded(self, process: Process) -> None:
+        seconds = LOAD_TIMEOUTS * self.target.timeout
+        event = process.wait(seconds)
+        if isinstance(event, Kind):
+            self.close()
+            why = f" in {seconds:g} s (see --timeout)" if event is Kind.TIME_OUT else ""
+            what = "it" if self.target.submission else self.target.adapter
+            raise Unusable(f"{what} did not load{why}{process.last_words()}")
+
+
+def describe_exit(status: int) -> str:
+    if status == 0:
+        return (
+            "it exited before it replied. A program must answer until its input ends."
+            " A Python adapter is given by its path alone, with no `--`"
+        )
+    ending = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    return f"it {ending} before it replied"

@@ -1,0 +1,35 @@
+"""Read what follows `gdref:` in a reply."""
+
+from __future__ import annotations
+
+from ...host.text import counted
+from ..case import Case
+from ..failure import Failure, Kind, Unsupported, Unusable
+from ..protocol import MISSPELT, as_number
+
+MOST_QUOTED = 500  # characters
+MOST_LABELS = 5
+
+
+def numbers_in(reply: str, case: Case) -> list[float]:
+    if reply == "unsupported":
+        raise Unsupported(Kind.ERROR, case, "it offers this operation, but not for this input")
+    if reply.startswith("error"):
+        raise Failure(Kind.ERROR, case, reply.removeprefix("error").strip()[:MOST_QUOTED])
+    if reply.startswith(MISSPELT):
+        name = reply.split()[-1]
+        raise Unusable(
+            f"it defines {name} but not {case.operation}. Mend the spelling, or call it _{name}"
+            " if it is not to be checked"
+        )
+    quoted = reply[:MOST_QUOTED]
+    try:
+        numbers = [as_number(word) for word in reply.split()]
+    except ValueError:
+        raise Failure(Kind.BAD_REPLY, case, f"it is not all numbers: {quoted!r}") from None
+    labels = case.labels()
+    if len(numbers) != len(labels):
+        shown = labels if len(labels) <= MOST_LABELS else [labels[0], "...", labels[-1]]
+        wanted = f"{counted(len(labels), 'number')} ({', '.join(shown)})"
+        raise Failure(Kind.BAD_REPLY, case, f"expected {wanted}, got {len(numbers)}: {quoted}")
+    return numbers

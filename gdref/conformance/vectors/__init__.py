@@ -1,0 +1,1 @@
+"""The fixed cases with their answers, as JSON and as C."""

@@ -1,0 +1,55 @@
+"""The fixed cases with their answers, for other test runners."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..cases.exact import exact_vectors
+from ..cases.published import Vector, published
+from ..expected.answers import FROM_EIGENVALUES, expected
+from ..protocol import flattened
+from ..settings import Declaration
+
+VERSION = 1
+
+
+class Answered(NamedTuple):
+    vector: Vector
+    expected: list[float]
+    allowed_error: list[float]
+
+
+def answered(declared: Declaration, max_rows: int | None) -> Iterator[Answered]:
+    """Cases past a limit are left out, never cut down, as an id keeps its data."""
+    unlimited = replace(declared, max_features=None)
+    vectors = [*published(unlimited), *(exact_vectors(unlimited) if declared.exact else ())]
+    for vector in vectors:
+        case = vector.case
+        if not declared.takes(case.n) or case.m > (max_rows or case.m):
+            continue
+        values, allowed = expected(case, unlimited)
+        # JSON has no way to write these, and a runner no way to subtract them.
+        if not all(map(math.isfinite, flattened([case.xs, case.ys, case.point, values]))):
+            continue
+        if declared.exact and case.operation not in FROM_EIGENVALUES:
+            allowed = [0.0] * len(values)
+        yield Answered(vector, expected=values, allowed_error=list(map(rounded_up, allowed)))
+
+
+def rounded_up(value: float) -> float:
+    """To two digits, so that the last bits of a bound do not change the published file."""
+    mantissa, exponent = f"{value:.6e}".split("e")
+    return float(f"{math.ceil(float(mantissa) * 10)}e{int(exponent) - 1}")
+
+
+def heading(declared: Declaration) -> dict[str, Any]:
+    return {
+        "version": VERSION,
+        "precision": declared.precision,
+        "convention": declared.convention,
+        "update": declared.update,
+        "exact": declared.exact,
+    }
