@@ -48,6 +48,14 @@ class NormalEquations:
             next(rounds)
         return solution.theta()
 
+    def estimate(self, j: int) -> tuple[dict[int, Ratio], Ratio]:
+        """Regress column j on the kept ones, by L alone: their coefficients, and the RSS."""
+        row, _ = self._next_row(j)
+        sizes = self.basis.sizes
+        unit = sizes[j] - self.bits
+        digits = zip(self.basis.kept, reversed(substitute(self.upper, row[:-1][::-1], self.bits)))
+        return {k: shifted(a, unit - sizes[k]) for k, a in digits}, shifted(row[-1] ** 2, 2 * unit)
+
     def _start_factor(self, gain: int) -> None:
         self.gain = gain
         self.bits = BITS_PER_GAIN * gain
@@ -88,6 +96,10 @@ class NormalEquations:
             next(rounds)
             verdict = is_dependent(regression)
         return verdict
+
+
+def shifted(value: int, bits: int) -> Ratio:
+    return Ratio(value << max(bits, 0), 1 << max(-bits, 0))
 
 
 def substitute(triangle: Matrix, values: list[int], bits: int) -> list[int]:

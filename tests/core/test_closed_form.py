@@ -8,6 +8,8 @@ from hypothesis import given, strategies as st
 
 import gdref
 from gdref._arrays import float16, float32
+from gdref._cholesky import NormalEquations
+from gdref.moments import gram_of
 
 from . import nist, oracle
 from .oracle import rounded
@@ -162,3 +164,14 @@ def test_descent_has_the_closed_form_s_bits_on_nist(data, name, number):
     given = nist.read(data, name, number)
     line, best = gdref.fit(given.xs, given.ys), gdref.least_squares(given.xs, given.ys)
     assert repr((line.w, line.b)) == repr((best.w, best.b)) and line.dependent == []
+
+
+def test_a_column_s_regression_on_the_kept_ones_is_estimated_closely():
+    xs = [[10**9 + i, i * i / 1024, i**3] for i in range(9)]
+    data = gram_of(xs, range(9))
+    equations = NormalEquations(data)
+    assert all(map(equations.keep_if_independent, (data.ones, 0, 1)))
+    coefficients, rss = equations.estimate(2)
+    line = gdref.least_squares([row[:2] for row in xs], [row[2] for row in xs])
+    assert [coefficients[k].round() for k in (0, 1, data.ones)] == pytest.approx([*line.w, line.b])
+    assert rss.round() == pytest.approx(2 * 9 * line.cost)
