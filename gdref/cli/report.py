@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby, islice
 
+from .._precision import helpful_offset
 from ..host.text import counted, printable, to_json
 from ..squared_error import cost_at, r_squared_at
 from .measures import distance
@@ -136,7 +137,7 @@ def describe_skipped(skipped: Skipped) -> list[str]:
 
 
 def redundancies_in(outcome: Outcome) -> list[Redundancy]:
-    return redundancies(outcome.gram, outcome.closed_form.dependent, outcome.has_intercept)
+    return redundancies(outcome.gram, outcome.has_intercept)
 
 
 def describe_weights(features: list[str], outcome: Outcome) -> list[str]:
@@ -154,12 +155,16 @@ def describe_weights(features: list[str], outcome: Outcome) -> list[str]:
                 " Their weights mean little apart, so leave one out."
             )
             continue
-        cause = f"It is {relation}, up to scale"
-        if not sources:
+        cause, advice = f"It is {relation}, up to scale", ""
+        if not sources and outcome.has_intercept and gram.centered(j, j):
+            cause = "It varies only within its rounding"
+            advice = f" To fit it, subtract {helpful_offset(gram, j)} from it."
+        elif not sources:
             cause = "It is constant" if outcome.has_intercept else "It is all zeros"
         elif len(sources) > 1 and len(kept) == most_kept and j > kept[-1]:
             cause = f"{counted(gram.m, 'row')} can fix no more weights"
-        lines.append(f"Dependent: {features[j]}. {cause}, so the closed form gives it weight 0.")
+        result = "so the closed form gives it weight 0"
+        lines.append(f"Dependent: {features[j]}. {cause}, {result}.{advice}")
     if idle := [features[j] for j in kept if best.w[j] == 0]:
         lines.append(f"No effect: {listed(idle)}. The best weight for this data is exactly 0.")
     return lines

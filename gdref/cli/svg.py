@@ -48,7 +48,7 @@ class Axis:
         low, high = min(places, default=0.0), max(places, default=0.0)
         margin = max((high - low) * MARGIN, abs(high) * NARROWEST, SMALLEST)
         if low == high:
-            margin = abs(high) / 2 or 1.0
+            margin = max(abs(high) / 2, SMALLEST) if high else 1.0
         self.low, self.high = low - margin, high + margin
 
     def place(self, value: float) -> float:

@@ -382,6 +382,8 @@ def test_names_stay_text(fit, tmp_path):
         (LINE, "--alpha 1e-5 --steps 100000", 0),
         (LINE, "--alpha 1 --steps 0 --scale z-score", 0),
         ("x,y\n1,1\n", "", 0),
+        ("x,y\n1,3e-323\n2,3e-323\n", "--alpha 0.1 --steps 3", 0),
+        ("x,y\n5e-324,1\n5e-324,2\n", "", 0),
         ("x,y\n3,1\n3,2\n", "--alpha 0.1 --steps 9", 0),
         ("x,y\n1e300,1e-3\n-1.7e308,2\n", "", 0),
         ("x,y\n1e-300,1e-300\n2e-300,3e-300\n", "", 0),

@@ -11,6 +11,7 @@ from .fit_support import fit_text
 
 SVG = "{http://www.w3.org/2000/svg}"
 LINE = "x,y\n1,3\n2,5\n4,9\n"
+T = 1_700_000_000  # a Unix time
 PLANE = "a,b,y\n1,0,3\n2,1,15\n4,0,9\n5,3,41\n"  # y = 2a + 10b + 1
 
 
@@ -159,6 +160,24 @@ def kg(i):
             "s. It is a combination of a and c",
         ),
         ("a,b,c,y\n1,5,2,1\n2,3,9,4\n4,4,1,2\n", "c. 3 rows can fix no more weights"),
+        (
+            "start,end,took,y\n"
+            + "".join(
+                f"{T + i * 10**7},{T + i * 10**7 + i % 5},{i % 5},{i * i}\n" for i in range(9)
+            ),
+            "took. It is a combination of start and end",
+        ),
+        (
+            "start,took,end,y\n"
+            + "".join(
+                f"{T + i * 10**7},{i % 5},{T + i * 10**7 + i % 5},{i * i}\n" for i in range(9)
+            ),
+            "end. It is a combination of start and took",
+        ),
+        (
+            "t,y\n" + "".join(f"{T}.000000{i + 1},{i}\n" for i in range(5)),
+            f"its rounding, so the closed form gives it weight 0. To fit it, subtract {T}",
+        ),
         (PLANE.replace("15", "5").replace("41", "11"), "No effect: b."),
         (
             columns(kg=kg, age=float, lb=lambda i: kg(i) / 0.45359237, y=lambda i: i**3),
