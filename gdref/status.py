@@ -3,7 +3,7 @@
 from ._gram import Gram
 from ._portable import BITS
 from ._types import Theta
-from .closed_form import minimum
+from .closed_form import normal_equations
 from .curvature import eigenvalues, rate_limit
 from .exact import Ratio, from_float, from_floats
 from .mse import Convention, factor
@@ -27,8 +27,8 @@ def has_converged(data: Gram, theta: Theta) -> bool:
     squared_errors = exact_cost(data, point)
     if squared_errors <= allowed:
         return True
-    best, _ = minimum(data)
-    return squared_errors - exact_cost(data, best) <= allowed
+    equations, _ = normal_equations(data)  # `minimum` is one call too deep for a thread on rp2
+    return squared_errors - exact_cost(data, equations.solve()) <= allowed
 
 
 def is_unstable(data: Gram, alpha: float, convention: Convention, update: Update) -> bool:

@@ -1,6 +1,6 @@
 """Check a copy of gdref on this interpreter, bit for bit. It needs nothing else.
 
-    python selfcheck.py [PACKAGE]       or:  import selfcheck; selfcheck.run("vendor.gdref")
+    python selfcheck.py [NAME ...]      or:  import selfcheck; selfcheck.run("vendor.gdref")
 
 Inputs are made from ints, since interpreters do not all parse decimals or divide floats alike.
 """
@@ -219,4 +219,5 @@ def run(package="gdref"):
 
 
 if __name__ == "__main__":
-    run(*sys.argv[1:])
+    for name in sys.argv[1:] or ["gdref"]:
+        run(name)

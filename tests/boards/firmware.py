@@ -2,24 +2,42 @@
 
 import subprocess
 
-from ..support import CORE, tool
+from ..support import CORE, tool, vendor_one_file
 
 # The program, and its floats: their significant bits and whether they have subnormals.
 BUILDS = {
     "micropython-single": (24, True),
     "micropython-flushing": (24, False),
-    "micropython-short": (22, True),
+    "micropython-short": (22, False),
     "micropython-filling": (22, True),
 }
 DESKTOP = "micropython"  # the 64-bit Unix port
 NEVER_LOADED = {"_arrays", "_batches", "_numbers", "_packing", "_stored"}
 
 
-def compile_core(package):
-    package.mkdir(parents=True)
+def compile_to(output, source):
+    command = [tool("mpy-cross-32"), source.name, "-o", output]
+    subprocess.run(command, cwd=source.parent, check=True)
+
+
+def install_folder(board):
+    (board / "gdref").mkdir()
     for path in CORE:
-        output = package / f"{path.stem}.mpy"
-        subprocess.run([tool("mpy-cross-32"), path.name, "-o", output], cwd=path.parent, check=True)
+        if path.stem not in NEVER_LOADED:
+            compile_to(board / "gdref" / f"{path.stem}.mpy", path)
+
+
+def install_file(board):
+    vendor_one_file(board / "gdref.py", "--board")
+    compile_to(board / "gdref.mpy", board / "gdref.py")
+    (board / "gdref.py").unlink()
+
+
+FORMS = {"folder": install_folder, "file": install_file}
+
+
+def compiled_size(board):
+    return sum(path.stat().st_size for path in board.rglob("*.mpy"))
 
 
 def output_of(build, folder, script, heap="4M"):

@@ -10,7 +10,7 @@ import pytest
 
 from ..core import oracle
 from ..pages import blocks
-from ..support import ROOT, vendor
+from ..support import ROOT, vendor, vendor_one_file
 from .firmware import BUILDS, DESKTOP, output_of
 
 SELFCHECK = "import selfcheck; selfcheck.run()"
@@ -88,9 +88,11 @@ def test_the_selfcheck_passes_in_96k_and_names_the_floats(board, build):
 def test_the_selfcheck_passes_from_source_under_another_name(tmp_path, build):
     vendor(tmp_path / "vendor" / "lines")
     shutil.copy(ROOT / "tests" / "selfcheck.py", tmp_path)
-    assert "checks passed" in output_of(
-        build, tmp_path, SELFCHECK.replace("()", "('vendor.lines')")
-    )
+    vendor_one_file(tmp_path / "whole.py")
+    vendor_one_file(tmp_path / "small.py", "--board")
+    for name in "vendor.lines", "whole", "small":
+        script = f"import selfcheck; selfcheck.run({name!r})"
+        assert "checks passed" in output_of(build, tmp_path, script)
 
 
 @pytest.mark.parametrize("build", BUILDS)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from .firmware import DESKTOP, compile_core, output_of
+from .firmware import DESKTOP, FORMS, compiled_size, install_folder, output_of
 
-SIZE_ALARM = 48 * 1024
-THREAD_STACK = 4096 - 512  # rp2's default, less what it keeps back to recover from an overflow
+# rp2's default, less what it keeps back to recover from an overflow, and its stack check's margin.
+THREAD_STACK = 4096 - 512 - 256
 PORT_STACK = 40000  # where the 32-bit Unix port raises its error
 STREAM = """
 import gdref
@@ -35,9 +35,10 @@ use_up_the_stack()
 """
 
 
-def test_the_compiled_size(tmp_path):
-    compile_core(tmp_path / "gdref")
-    assert sum(path.stat().st_size for path in tmp_path.glob("gdref/*")) <= SIZE_ALARM
+@pytest.mark.parametrize("form, kilobytes", [("file", 32), ("folder", 42)])
+def test_the_compiled_size(tmp_path, form, kilobytes):
+    FORMS[form](tmp_path)
+    assert compiled_size(tmp_path) <= kilobytes * 1024
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,8 @@ def test_the_stack_test_can_fail(board):
         output_of("micropython-single", board, script)
 
 
-def test_a_board_loads_only_what_it_needs(board):
+def test_the_folder_loads_only_what_is_needed(tmp_path):
+    install_folder(tmp_path)
     script = "import gdref, sys; gdref.predict; print(*sys.modules)"
-    loaded = output_of("micropython-single", board, script).split()
+    loaded = output_of("micropython-single", tmp_path, script).split()
     assert "gdref.hypothesis" in loaded and "gdref.moments" not in loaded

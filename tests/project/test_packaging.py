@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from ..support import ADAPTERS, ROOT, run, tool
+from ..support import ADAPTERS, ROOT, run, tool, vendor_one_file
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -42,5 +42,8 @@ def test_an_installed_copy(route, tmp_path):
             succeed(scripts / "gdref", "--version").strip().replace(" ", "==")
         ]
     assert "price_k = 2.45316" in succeed(scripts / "gdref", "fit", ROOT / "docs" / "houses.csv")
+    succeed(scripts / "gdref", "vendor", tmp_path / "installed" / "lines.py")
+    vendor_one_file(tmp_path / "lines.py")
+    assert (tmp_path / "installed/lines.py").read_bytes() == (tmp_path / "lines.py").read_bytes()
     assert list(tmp_path.glob("env/lib/*/site-packages/gdref/py.typed"))
     assert os.listdir(elsewhere) == []

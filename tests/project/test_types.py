@@ -13,7 +13,7 @@ import gdref
 from gdref import records
 from gdref.exact import Ratio
 
-from ..support import ROOT, run, vendor
+from ..support import ROOT, run, vendor, vendor_one_file
 
 PROGRAM = """
 from fractions import Fraction
@@ -54,12 +54,18 @@ MISUSES = [
     "print(line.slope)",
     "text: str = line.b",
 ]
+FORMS = {
+    "folder": vendor,
+    "whole": lambda path: vendor_one_file(path.with_suffix(".py")),
+    "board": lambda path: vendor_one_file(path.with_suffix(".py"), "--board"),
+}
 
 
+@pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("checker", [["mypy", "--strict"], ["pyright"]], ids=lambda c: c[0])
-def test_a_checker_finds_each_misuse_and_nothing_else(tmp_path, checker):
+def test_a_checker_finds_each_misuse_and_nothing_else(tmp_path, checker, form):
     pytest.importorskip(checker[0], reason="see `tox -e test`")
-    vendor(tmp_path / "vendor" / "lines")
+    FORMS[form](tmp_path / "vendor" / "lines")
     (tmp_path / "vendor" / "__init__.py").touch()
     (tmp_path / "program.py").write_text(PROGRAM + "\n".join(MISUSES), encoding="utf-8")
     env = {"PYTHONPATH": "", "PYRIGHT_PYTHON_IGNORE_WARNINGS": "1"}

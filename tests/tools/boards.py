@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from tests.boards.firmware import NEVER_LOADED, compile_core, output_of
+from tests.boards.firmware import FORMS, compiled_size, output_of
 
 TIMES = """
 import gc, time
@@ -63,14 +63,12 @@ gc.collect()
 print("heap in use with {title} loaded:", gc.mem_alloc())
 """
 
-with tempfile.TemporaryDirectory() as name:
-    folder = Path(name)
-    compile_core(folder / "gdref")
-    sizes = {path.stem: path.stat().st_size for path in folder.glob("gdref/*")}
-    needed = sum(size for module, size in sizes.items() if module not in NEVER_LOADED)
-    print(f"compiled: {sum(sizes.values()):,} bytes, of which a board needs {needed:,}")
-    for title, names in ("predict", ["predict"]), ("fit", ["fit"]), ("all", "gdref.__all__"):
-        print(
-            output_of("micropython-single", folder, HEAP.format(title=title, names=names)), end=""
-        )
-    print(output_of("micropython-single", folder, TIMES, heap="32M"), end="")
+for form, install in FORMS.items():
+    with tempfile.TemporaryDirectory() as name:
+        board = Path(name)
+        install(board)
+        print(f"the {form}, compiled: {compiled_size(board):,} bytes")
+        for title, names in ("predict", ["predict"]), ("fit", ["fit"]), ("all", "gdref.__all__"):
+            script = HEAP.format(title=title, names=names)
+            print(output_of("micropython-single", board, script), end="")
+        print(output_of("micropython-single", board, TIMES, heap="32M"))
