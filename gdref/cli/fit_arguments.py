@@ -1,4 +1,4 @@
-"""The arguments of `gdref fit`."""
+"""The arguments of `gdref fit` and `gdref predict`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import codecs
 from ..host.arguments import counting, positive, whole
 from ..mse import CONVENTIONS
 from ..update import UPDATES
+from .table.dates import fault_in
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -15,9 +16,7 @@ SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 def add_fit(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a table, or - for standard input")
-    add("--target", metavar="COL", help="a name, or a number from 1 (default: last numeric column)")
-    add("--features", metavar="A,B", help="default: the other numeric columns, or else the dates")
-    add("--drop-missing", action="store_true", help="drop and list rows with an unreadable cell")
+    add_columns(parser)
     add("--method", choices=("fit", "least-squares"), help="default: fit, which descends")
     add("--no-intercept", action="store_true", help="fit through the origin, by the closed form")
     add("--predict", metavar="FILE", help="predict each row of another table")
@@ -25,6 +24,24 @@ def add_fit(parser: argparse.ArgumentParser) -> None:
     add("--plot", metavar="OUT.svg", help="draw the fit, and the descent or the residuals")
     add_descent(parser)
     add_reading(parser)
+
+
+def add_predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "model",
+        metavar="MODEL.json",
+        help="what `gdref fit --json` printed, or - for standard input",
+    )
+    add("file", metavar="FILE", help="a table with the model's features, or - for standard input")
+    add_reading(parser)
+    parser.set_defaults(target=None, features=None)  # the model names the columns
+
+
+def add_columns(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--target", metavar="COL", help="a name, or a number from 1 (default: last numeric column)")
+    add("--features", metavar="A,B", help="default: the other numeric columns, or else the dates")
 
 
 def add_descent(parser: argparse.ArgumentParser) -> None:
@@ -44,11 +61,25 @@ def add_descent(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("missing values").add_argument
+    add("--drop-missing", action="store_true", help="pass over and list rows with a bad cell")
+    add(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help="a code such as -999, whose rows are passed over and listed (may repeat), or none",
+    )
     add = parser.add_argument_group("when the file is ambiguous").add_argument
     add("--encoding", type=encoding, default="utf-8-sig", metavar="NAME", help="default: UTF-8")
     add("--separator", type=separator, metavar="CHAR", help="one character, or tab, or space")
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
-    add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
+    add(
+        "--date-format",
+        type=date_format,
+        metavar="FORMAT",
+        help="as for strptime, such as %%d/%%m/%%Y",
+    )
     add("--header", type=whole, metavar="LINE", help="the line of column names, or 0 for none")
     add(
         "--lines",
@@ -57,7 +88,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         metavar="FIRST:LAST",
         help="the lines of the data; either may be left out",
     )
-    add("--totals", choices=("keep", "drop"), help="for rows that look like totals or means")
+    add("--totals", choices=("keep", "drop"), help="for rows to fit that look like totals or means")
     add("--comments", choices=("keep", "drop"), help="for rows of data that start with #")
 
 
@@ -67,6 +98,12 @@ def encoding(name: str) -> str:
     except LookupError as error:
         raise argparse.ArgumentTypeError(error) from None
     return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def date_format(text: str) -> str:
+    if fault := fault_in(text):
+        raise argparse.ArgumentTypeError(f"strptime cannot use {text!r}: {fault}")
+    return text
 
 
 def separator(text: str) -> str:

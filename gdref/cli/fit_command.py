@@ -5,26 +5,28 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import TextIO
 
 from ..errors import InvalidInput, PrecisionLost
 from ..host.text import printable
 from ..moments import Moments, moments_of
 from .methods import Follower, Settings, by_closed_form, by_descent, by_fit
+from .model import inputs_of
+from .opening import STANDARD_INPUT, open_table, source_of
 from .outcome import Outcome
-from .predictions import Queries, read_queries
+from .predictions import queries_in, table_to_predict
 from .progress import Progress
-from .report import as_json, as_text
+from .report import Predicted, as_json, as_text
 from .sampling import RowSample, exact_rows
-from .table.options import Options
+from .table.options import Options, Refusal
 from .table.reader import Table, table_to_fit
 
 DESCENT_OPTIONS = ("convention", "update", "min_step", "scale", "trace")
-STANDARD_INPUT = "-"
+# These apply to --predict too. The other options describe the fitted table alone.
+SHARED_OPTIONS = ("--drop-missing", "--missing", "--decimal", "--date-format", "--comments")
 
 
 def run(options: Namespace) -> int:
@@ -33,8 +35,7 @@ def run(options: Namespace) -> int:
         check_plot_path(options.plot, [name for name in (options.file, options.predict) if name])
     dots = RowSample() if options.plot else None
     with Progress(wanted=not options.trace) as progress:
-        with opened(options.file, options.encoding) as file:
-            table = table_to_fit(file, table_options(options))
+        with open_table(options.file, options, table_to_fit) as table:
             progress.describe = lambda: f"reading: {table.rows:,} rows"
             moments, rows = read(table, dots, keeps_rows=bool(options.scale))
         queries = queries_for(table, options)
@@ -43,15 +44,24 @@ def run(options: Namespace) -> int:
             outcome = solve(table, moments, rows, options, progress)
         except PrecisionLost as lost:
             raise naming_the_column(lost, table) from None
-    if dots:
-        from .plots import fit_figure  # which takes a while to import
-
-        source = (
-            "standard input" if options.file == STANDARD_INPUT else os.path.basename(options.file)
-        )
-        fit_figure(source, table.labels(), dots.rows(), outcome).save(options.plot)
     print((as_json if options.json else as_text)(table, outcome, queries))
+    if dots:  # after the report, which a full disk must not lose
+        draw(table, dots, outcome, options)
     return 1 if outcome.has_diverged else 0
+
+
+def draw(table: Table, dots: RowSample, outcome: Outcome, options: Namespace) -> None:
+    from .plots import fit_figure  # which takes a while to import
+
+    source = "standard input" if options.file == STANDARD_INPUT else os.path.basename(options.file)
+    try:
+        fit_figure(source, table.labels(), dots.rows(), outcome).save(options.plot)
+    except OSError as error:
+        raise cannot_write(options.plot, error) from None
+
+
+def cannot_write(path: str, error: OSError) -> InvalidInput:
+    return InvalidInput(f"--plot cannot write {path}: {error.strerror}")
 
 
 def check_options(options: Namespace) -> None:
@@ -80,50 +90,16 @@ def check_plot_path(path: str, inputs: list[str]) -> None:
     try:
         open(path, "ab").close()
     except OSError as error:
-        raise InvalidInput(f"--plot cannot write {path}: {error.strerror}") from None
+        raise cannot_write(path, error) from None
     if not exists:
         os.remove(os.path.realpath(path))
-
-
-def source_of(name: str) -> str | int:
-    """A path, or standard input's file descriptor."""
-    return 0 if name == STANDARD_INPUT else name
-
-
-@contextmanager
-def opened(name: str, encoding: str) -> Iterator[TextIO]:
-    try:
-        with open(source_of(name), encoding=encoding, newline="") as file:
-            yield file
-    except UnicodeError as error:
-        raise InvalidInput(
-            f"cannot read {name} as text: {error}."
-            " Give its --encoding, such as cp1252 or utf-16. Save a workbook as CSV first"
-        ) from None
-
-
-def table_options(options: Namespace) -> Options:
-    first_line, last_line = options.lines
-    return Options(
-        target=options.target,
-        features=options.features,
-        drop_missing=options.drop_missing,
-        separator=options.separator,
-        decimal_mark={"point": ".", "comma": ",", None: None}[options.decimal],
-        date_format=options.date_format,
-        header=options.header,
-        first_line=first_line,
-        last_line=last_line,
-        totals=options.totals,
-        comments=options.comments,
-    )
 
 
 def read(
     table: Table, dots: RowSample | None, keeps_rows: bool
 ) -> tuple[Moments, list[list[Fraction]]]:
     moments, rows = Moments(), []
-    for _, columns in table:
+    for columns in filter(None, (batch.values for batch in table)):
         moments += moments_of(columns)
         if dots:
             dots.offer(columns)
@@ -132,11 +108,20 @@ def read(
     return moments, rows
 
 
-def queries_for(table: Table, options: Namespace) -> Queries | None:
+def queries_for(table: Table, options: Namespace) -> Predicted | None:
+    """They are read before the fit, so that a bad one is refused early."""
     if not options.predict:
         return None
-    with opened(options.predict, options.encoding) as file:
-        return read_queries(file, table)
+
+    def reader(lines: Iterable[str], given: Options) -> Table:
+        own = replace(given, separator=None, header=None, first_line=None, last_line=None)
+        return table_to_predict(inputs_of(table), lines, own)
+
+    try:
+        with open_table(options.predict, options, reader, SHARED_OPTIONS) as asked:
+            return Predicted(asked, list(queries_in(asked)))
+    except InvalidInput as error:
+        raise Refusal.of(error, "--predict") from None
 
 
 def solve(

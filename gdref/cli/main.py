@@ -15,7 +15,7 @@ from ..conformance.options import add_check, add_vectors, split_off_command
 from ..conformance.report.no_verdict import as_error_object
 from ..errors import GdrefError
 from ..host.text import printable, to_json
-from .fit_arguments import add_fit
+from .fit_arguments import add_fit, add_predict
 
 # The last two are what a shell reports for SIGINT and SIGPIPE.
 BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
@@ -91,6 +91,7 @@ def parse(words: list[str], command: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"gdref {__version__}")
     commands = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
     add_fit(commands.add_parser("fit", help="fit a line to a table"))
+    add_predict(commands.add_parser("predict", help="apply a saved line to a table"))
     check = commands.add_parser(
         "check",
         help="validate another implementation",

@@ -1,55 +1,151 @@
-"""`--predict`: apply the fitted line to the rows of another table."""
+"""Apply a fitted line to the rows of another table, for `gdref predict` and `--predict`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import reduce
+from operator import add, itemgetter
+from typing import NamedTuple, Optional
 
-from .._columns import Column as Values
 from ..errors import InvalidInput
-from ..hypothesis import predict
+from ..exact import from_float
 from .measures import is_finite
-from .sampling import exact_rows
-from .table.options import Refusal
-from .table.reader import Table, table_to_predict
-from .table.source import UNREADABLE
+from .model import Feature, Inputs
+from .table.cells import DAY, NUMBER, TIME
+from .table.columns import Column, find_column, formats_of, set_mark
+from .table.formats import Dates, Format, Unreadable
+from .table.header import are_units
+from .table.options import Options
+from .table.reader import FEWEST_COLUMNS, Table
+from .table.rows import Batch, Row, trimmed
+from .table.sieve import CAPTION, Sieve
+from .table.source import Source
 
-MOST_FEATURES_SHOWN = 4  # beside each prediction: more would not fit a terminal
-SHARED_OPTIONS = ("--drop-missing", "--decimal", "--date-format", "--comments")
-
-
-@dataclass(frozen=True)
-class Queries:
-    """The rows to predict. They are read before the fit, so that a bad one is refused early."""
-
-    table: Table
-    shown: list[str]  # the names of the features that are printed with the predictions
-    cells: dict[int, list[str]]  # of those, by line
-    batches: list[list[Values]]
-
-    def answers(self, point: list[float]) -> dict[int, float | None]:
-        """By line, in order. A row that was dropped has None, so that the rest stay in place."""
-        answers: dict[int, float | None] = dict.fromkeys(self.cells)
-        if is_finite(point):
-            *w, b = point
-            found = (y for columns in self.batches for y in predict(exact_rows(columns), w, b))
-            answers.update(zip(self.cells, found))
-        answers.update(dict.fromkeys(self.table.skipped.lines.get(UNREADABLE, ())))
-        return dict(sorted(answers.items()))
+Answer = tuple[int, list[str], Optional[float]]  # a row's line, its cells and its prediction
 
 
-def read_queries(file: TextIO, fitted: Table) -> Queries:
-    cells, batches = {}, []
+class Queries(NamedTuple):
+    """Some rows to predict, and those among them that have no numbers."""
+
+    batch: Batch
+    gaps: list[Row]
+
+    def answers(self, point: list[float]) -> list[Answer]:
+        lines, table, columns = self.batch
+        ys: Iterable[float | None] = [None] * len(lines)
+        if lines and is_finite(point):
+            *w, b = map(from_float, point)
+            ys = (reduce(add, (x * weight for x, weight in zip(columns, w))) + b).round()
+        answers: list[Answer] = list(zip(lines, table, ys))
+        answers += [(line, cells, None) for line, cells in self.gaps]
+        return sorted(answers, key=itemgetter(0)) if self.gaps else answers
+
+
+class QuerySieve(Sieve):
+    """Among rows to predict, one that has no numbers keeps its place."""
+
+    def __init__(self, source: Source, used: list[Column], formats: list[Format]) -> None:
+        super().__init__(source, used, formats)
+        self.gaps: list[Row] = []
+        self.note_rows: list[Row] = []  # gaps too, if data follows them
+
+    def is_note(self, cells: list[str], is_apart: bool) -> bool:
+        """A fit can spare a first or last row that has a name and no numbers, but this cannot."""
+        may_be_note = (is_apart and self.last_data_line) or not self.is_as_wide(cells)
+        is_prose = CAPTION.match(cells[0]) or (not self.last_data_line and are_units(cells))
+        return bool(may_be_note or is_prose) and super().is_note(cells, is_apart)
+
+    def set_aside(self, row: Row, problem: str, follows_gap: bool) -> None:
+        super().set_aside(row, problem, follows_gap)
+        line, cells = row
+        is_markdown_rule = self.source.separator == "|" and not self.last_data_line
+        is_empty = set(trimmed(cells)) <= ({""} if is_markdown_rule else {"", "-"})
+        if is_empty or line in self.notes[-1:]:
+            (self.note_rows if self.notes else self.gaps).append(row)
+
+    def drop(self, row: Row, problem: str, follows_gap: bool = False) -> None:
+        super().drop(row, problem, follows_gap)
+        self.gaps.append(row)
+
+    def drop_notes(self) -> None:
+        super().drop_notes()
+        self.gaps += self.note_rows
+        self.note_rows.clear()
+
+
+def queries_in(table: Table) -> Iterator[Queries]:
+    """Every row, in order."""
+    assert isinstance(table.sieve, QuerySieve)
+    gaps = table.sieve.gaps
+    for batch in table:
+        table.check_values()  # now, as the rows are written out as they come
+        yield Queries(batch, gaps[:])
+        gaps.clear()
+
+
+def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> Table:
+    """The used columns have the names of the fitted features, and mean the same."""
+    features = inputs.features
+    names = [name for each in features for name in (each.name, each.time_column) if name]
+    has_dates = any(feature.origin for feature in features)
+    options = replace(
+        options,
+        features=",".join(names),
+        date_format=(options.date_format or inputs.date_format) if has_dates else None,
+        missing=options.missing + inputs.missing,
+        totals="keep",
+    )
+    known = [*names, inputs.target, *inputs.left_out]
+    source = Source(lines, options, min(len(names), FEWEST_COLUMNS), known)
+    used = [column_for(feature, source, inputs) for feature in features]
+    if len({column.index for column in used}) < len(used):
+        raise InvalidInput(f"the features {names} need a column each")
+    formats = formats_of(used, source.separator, options)
+    set_mark(formats, inputs.decimal_mark)
+    for feature, column, form in zip(features, used, formats):
+        if isinstance(form, Dates):
+            count_days_as_fitted(form, feature, column, inputs)
+    return Table(QuerySieve(source, used, formats))
+
+
+def column_for(feature: Feature, source: Source, inputs: Inputs) -> Column:
+    column = find_column(source.columns, feature.name, by_number=False)
+    fitted = feature.kind
+    if not fitted:  # 0.2.0 recorded only which features count days
+        is_alike = (column.kind in (DAY, TIME)) == bool(feature.origin)
+        fitted = column.kind if is_alike else DAY if feature.origin else NUMBER
+    is_digits = fitted == DAY and column.kind == NUMBER and source.options.date_format
+    if is_digits or not column.kind.is_value:
+        column = replace(column, kind=fitted)
+    if column.kind not in (fitted, fitted._replace(prefix="", suffix="")):
+        here, there = (f"{kind.name} {kind.unit}".strip() for kind in (column.kind, fitted))
+        raise InvalidInput(f"column {column.name!r} is {here}, but was fitted as {there}")
+    if feature.time_column:
+        return column.with_time(find_column(source.columns, feature.time_column, by_number=False))
+    if fitted != DAY or ":" not in (feature.origin or "") or ":" in "".join(column.sample):
+        return column
+    # The fitted dates had times. Here they may be in a column that the model does not name.
+    named = [*inputs.left_out, *(other.name for other in inputs.features)]
+    times = [other for other in source.columns if other.kind == TIME and other.name not in named]
+    if len(times) > 1:
+        raise InvalidInput(f"several columns could hold the times of {column.name!r}")
+    return column.with_time(times[0]) if times else column
+
+
+def count_days_as_fitted(form: Dates, feature: Feature, column: Column, inputs: Inputs) -> None:
+    """The origin is in the fitted table's format, which this table need not have."""
+    origin = feature.origin or ""
+    date_format = inputs.date_format if feature.kind else form.date_format
+    fitted = Dates(date_format, feature.kind or column.kind, [origin])
+    if not {form.unit, fitted.unit} <= {"century", "year"} and form.unit != fitted.unit:
+        raise InvalidInput(f"column {column.name!r} must have the same parts as {origin!r}")
+    if feature.is_leap_year is not None:
+        form.is_leap_year = feature.is_leap_year
+    fitted.is_leap_year = form.is_leap_year
     try:
-        table = table_to_predict(file, fitted)
-        shown = table.used if len(table.used) <= MOST_FEATURES_SHOWN else []
-        for rows, columns in table:
-            batches.append(columns)
-            for line, row in rows:
-                cells[line] = [column.cells_in([row])[0].strip() for column in shown]
-    except InvalidInput as error:
-        refusal = Refusal.of(error, "--predict")
-        # The other options describe the fitted table alone.
-        remedies = {o: when for o, when in refusal.remedies.items() if o.startswith(SHARED_OPTIONS)}
-        raise Refusal(refusal.problem, remedies) from None
-    return Queries(table=table, shown=[c.name for c in shown], cells=cells, batches=batches)
+        form.start = fitted.read(origin)
+    except (Unreadable, InvalidInput):
+        cure = "The model is damaged" if feature.kind else "Give the --date-format that was fitted"
+        raise InvalidInput(f"the model's first date, {origin!r}, cannot be read. {cure}") from None
+    form.origin, form.has_zone = origin, fitted.has_zone

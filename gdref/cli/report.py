@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby, islice
+from typing import NamedTuple
 
 from .._precision import helpful_offset
 from ..host.text import counted, printable, to_json
 from ..squared_error import cost_at, r_squared_at
 from .measures import distance
+from .model import inputs_json, inputs_of
 from .outcome import Outcome, Run
-from .predictions import Queries
+from .predictions import Answer, Queries
 from .redundancy import Redundancy, redundancies
 from .table.reader import Table
 from .table.source import SUMMARY, UNREADABLE, Skipped
@@ -24,17 +26,29 @@ STATUSES = {
 USUAL_DIGITS, ALL_DIGITS = 6, 17  # the latter tell any two floats apart
 PRINTING_ERROR = 1e-3  # how far rounding may move the printed line, in y's standard deviations
 LINE_WIDTH = 100
+MOST_FEATURES_SHOWN = 4  # beside each prediction: more would not fit a terminal
 MOST_LISTED = 10  # names, or runs of lines, in one sentence
 
 
-def as_json(table: Table, outcome: Outcome, queries: Queries | None) -> str:
-    answers = queries.answers(outcome.point) if queries else None
+class Predicted(NamedTuple):
+    """The table of --predict, and all its rows."""
+
+    table: Table
+    queries: list[Queries]
+
+    def answers(self, point: list[float]) -> list[Answer]:
+        return [answer for queries in self.queries for answer in queries.answers(point)]
+
+
+def as_json(table: Table, outcome: Outcome, asked: Predicted | None) -> str:
+    answers = asked.answers(outcome.point) if asked else []
     predictions = {
-        "predictions": list(answers.values()) if answers else None,
-        "prediction_lines": list(answers) if answers else None,
-        "prediction_skipped": skipped_json(queries.table.skipped) if queries else None,
+        "predictions": [y for _, _, y in answers] if asked else None,
+        "prediction_lines": [line for line, _, _ in answers] if asked else None,
+        "prediction_skipped": skipped_json(asked.table.skipped) if asked else None,
     }
-    return to_json(table_json(table) | line_json(table, outcome) | run_json(outcome) | predictions)
+    model = inputs_json(inputs_of(table)) | table_json(table) | line_json(table, outcome)
+    return to_json(model | run_json(outcome) | predictions)
 
 
 def table_json(table: Table) -> dict[str, object]:
@@ -87,7 +101,7 @@ def run_json(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def as_text(table: Table, outcome: Outcome, queries: Queries | None) -> str:
+def as_text(table: Table, outcome: Outcome, asked: Predicted | None) -> str:
     *features, target = (printable(column.name) for column in table.used)
     digits = enough_digits(outcome)
     sections = [
@@ -96,8 +110,8 @@ def as_text(table: Table, outcome: Outcome, queries: Queries | None) -> str:
         comparison(features, outcome, digits),
         describe_run(outcome, outcome.run) if outcome.run else describe_closed_form(outcome),
     ]
-    if queries:
-        sections.append(describe_predictions(queries, target, outcome, digits))
+    if asked:
+        sections.append(describe_predictions(asked, target, outcome, digits))
     return "\n\n".join("\n".join(lines) for lines in sections)
 
 
@@ -123,7 +137,7 @@ def describe_table(table: Table, target: str) -> list[str]:
     return list(map(printable, lines))
 
 
-def describe_skipped(skipped: Skipped) -> list[str]:
+def describe_skipped(skipped: Skipped, verb: str = "Skipped") -> list[str]:
     sentences = []
     for reason, lines in skipped.by_reason():
         # Within a run of consecutive lines, a line's number less its place in the list is constant.
@@ -132,7 +146,7 @@ def describe_skipped(skipped: Skipped) -> list[str]:
         text = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
         if rest := len(lines) - sum(map(len, runs)):
             text += f" and {rest:,} more"
-        sentences.append(f"Skipped {'line' if len(lines) == 1 else 'lines'} {text}: {reason}.")
+        sentences.append(f"{verb} {'line' if len(lines) == 1 else 'lines'} {text}: {reason}.")
     return sentences
 
 
@@ -245,11 +259,12 @@ def describe_run(outcome: Outcome, run: Run) -> list[str]:
     return lines
 
 
-def describe_predictions(queries: Queries, target: str, outcome: Outcome, digits: int) -> list[str]:
-    answers = queries.answers(outcome.point)
-    rows = [[*map(printable, queries.shown), target]]
-    for line, answer in answers.items():
-        cells = queries.cells.get(line, [""] * len(queries.shown))
-        rows.append([*map(printable, cells), "none" if answer is None else f"{answer:.{digits}g}"])
-    table = aligned(["line", *map(str, answers)], list(zip(*rows)))
-    return ["Predictions:", *table, *describe_skipped(queries.table.skipped)]
+def describe_predictions(asked: Predicted, target: str, outcome: Outcome, digits: int) -> list[str]:
+    shown = asked.table.used if len(asked.table.used) <= MOST_FEATURES_SHOWN else []
+    lines, rows = ["line"], [[*(printable(column.name) for column in shown), target]]
+    for line, cells, y in asked.answers(outcome.point):
+        own = ["" if y is None else printable(c.cells_in([cells])[0].strip()) for c in shown]
+        lines.append(str(line))
+        rows.append([*own, "none" if y is None else f"{y:.{digits}g}"])
+    table = aligned(lines, list(zip(*rows)))
+    return ["Predictions:", *table, *describe_skipped(asked.table.skipped)]

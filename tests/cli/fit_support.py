@@ -26,11 +26,15 @@ class Result(NamedTuple):
         return [shlex.split(options) for options in re.findall(r"\n  give (.*?)  ", self.err)]
 
 
-def fit_file(path, *options):
+def run_main(*words):
     out, err = io.StringIO(), io.StringIO()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-        status = main(["fit", str(path), *map(str, options)])
+        status = main(list(map(str, words)))
     return Result(status, out.getvalue(), err.getvalue())
+
+
+def fit_file(path, *options):
+    return run_main("fit", path, *options)
 
 
 def fit_text(folder, text, *options):

@@ -89,7 +89,6 @@ SAME = {
     "trailing-separator": CLEAN.replace("\n", ",\n"),
     "fence": f"```csv\n{CLEAN}```\n",
     "totals": CLEAN + "Total,9399.375,23,1029\n",
-    "totals-with-no-label": CLEAN + ",9399.375,23,1029\n",
     "dates": table(header=["day", *HEADER[1:]])
     .replace("Ash", "2020-01-02")
     .replace("Bay", "3.1.2020"),
@@ -181,8 +180,9 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
         ("x,y,n\n1,2,a\n2,4,b\n3,6,North total\n4,9,c\n", "line 4 is labelled", "--totals drop"),
         ("city,2020,2010\nA,1,2\nB,3,5\n", "column names or data", "--header 1"),
         ("t,y\n1 Jan 2020 10:00,2\n2 Jan 2020 10:00,4\n", "not in ISO form", None),
-        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nAll,6,15\n", "line 5 holds the sum", "--totals drop"),
+        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nAlle,6,15\n", "line 5 holds the sum", "--totals drop"),
         ("n,x,y\na,1,2\nb,2,4\nc,3,9\nTotal,7,11\n", "line 5 is labelled", "--totals keep"),
+        (CLEAN + ",9399.375,23,1029\n", "line 8 holds the sum", "--totals drop"),
         (",".join("1" * 16_385), "limit of 16,384 cells", None),
         (LONG + "5,6,7\n", "line 1502, column 'z'", "--features x"),
         (LONG + "oops,,7\n", "line 1502, column 'x'", "--drop-missing"),

@@ -89,6 +89,9 @@ def predict(fit, tmp_path):
         (PLANE, "a,b,y\n1,1,\n2,2,?\n", [13, 25]),
         (PLANE, "n,a,b\np,1,1\nq,2,2\nr,3,3\nTotal,6,6\n", [13, 25, 37, 73]),
         (LINE, "x\n10\n", [21]),
+        (LINE, LINE, [3, 5, 9]),
+        (PLANE, "a,b\n1,1\n,\n2,2\n", [13, None, 25]),
+        ("d,t,y\n2024-01-01,12:00,1\n2024-01-02,00:00,2\n", "t,d\n12:00,2024-01-03\n", [5]),
         (LINE, "x\n1,5\n2,5\n", [4, 6]),
         (LINE, "name,x\nAnn,1\nBo,2\n", [3, 5]),
         ("1,3\n2,5\n", "10\n20\n", [21, 41]),
@@ -255,6 +258,13 @@ def test_the_plot_s_path_is_checked_before_the_run_and_left_alone(fit, tmp_path)
     assert "empty" in fit("", "--plot", out).err and not out.exists()
     out.write_text("old")
     assert "empty" in fit("", "--plot", out).err and out.read_text() == "old"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_names_the_plot_and_keeps_the_report(fit, tmp_path):
+    (tmp_path / "out.svg").symlink_to("/dev/full")
+    result = fit(LINE, "--plot", tmp_path / "out.svg")
+    assert result.status == 2 and "out.svg: No space" in result.err and "y = 2 * x" in result.out
 
 
 def test_bidirectional_controls_are_shown_escaped(fit, plot):

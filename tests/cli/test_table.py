@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
+from decimal import Decimal
 
 import pytest
 
 import gdref
-from gdref.cli.table.summaries import TOTAL
 
 from ..support import ROOT
 from .fit_support import fit_file, fit_text, skipped, unaccounted
@@ -34,12 +35,14 @@ def test_awkward_files(name):
     result = fit_file(path, "--json", *case["arguments"])
     if result.status == 0:
         assert answer(result.report) == answer(case)
+        names = [*result.report["features"], result.report["target"]]
+        assert names == case.get("names", names)
         assert unaccounted(path.read_text(encoding="utf-8"), result.report) == 0
         return
     assert result.status == 2 and case["may_refuse"] and "line " in result.err
     advised = [fit_file(path, "--json", *case["arguments"], *more) for more in result.remedies]
     answers = [answer(each.report) for each in advised]
-    assert answers or "quote left open" in result.err
+    assert answers or re.search("quote left open|Write them in full", result.err)
     if answers and "w" in case:
         assert answer(case) in answers
     if "settings" in name:
@@ -125,6 +128,30 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         ("x,y\n1,3\n#3,70\n# 3,70\n2,5\n4,9\n", "x y"),
         ('x,y,note\n1,3,"saw 2, 3\nand left"\n2,5\n4,9,ok\n', "x y"),
         ("x,y\n1,3\n2,5,odd,but fine\n4,9\n", "x y"),
+        ("x y\n1 3\n2 5 *\n4 9\n", "x y"),
+        ('# 5" or, "so\nx,y\n' + LINE, "x y"),
+        ("# of rooms,y\n" + LINE, "# of rooms y"),
+        ("By Al, Bo\n# x,y\n" + LINE, "x y"),
+        ("By Al, in May, for Bo\nn,x,y\na,1,3\nb,2,5\nc,4,9\n", "x y"),
+        ("Made in the lab,Run 7,May\nn,x,y\na,1,3\nb,2,5\nc,4,9\n", "x y"),
+        ("time,speed\nseconds,knots\n" + LINE, "time speed"),
+        ("time,speed\n---,---\nms,km/h\n" + LINE, "time speed"),
+        ("x y\nkg mm\n1 3\n2 5\n4 9\n", "x y"),
+        ("x, y\n" + LINE, "x y"),
+        *(
+            (prose + LINE, "column 1 column 2")
+            for prose in ("Sales for 2023, by region\n", "Elm Road, Leeds\n\n", "By Al,Bo, Cy\n")
+        ),
+        *(
+            (prose + "1 3\n2 5\n4 9\n", "column 1 column 2")
+            for prose in (
+                "Post Room\nSent every second week\n",
+                "Calibration run\n\n",
+                "a=time   b=speed\n",
+                "# made by\n",
+                "mean air temperature top speed\ndegC m/s\n",
+            )
+        ),
     ],
 )
 def test_files_with_one_reading(fit, text, names):
@@ -149,8 +176,8 @@ def test_named_columns_choose_among_rows_of_names(fit):
 REFUSED = {
     "two tables": ("x,y\n" + LINE + "\na,b\n1,1\n2,2\n", "line 6 seems to head", [2, 3]),
     "a wider second table": ("x,y\n" + LINE + "n,a,b\n" + "k,1,1\nk,2,3\n" * 2, "line 5", [4, 3]),
-    "a row of words": ("x,y\n" + LINE + "out,ill\n5,11\n", "line 5 seems", [1, 3, 4]),
-    "words between rows": ("x,y\n" + LINE + "Afternoon\n5,11\n", "line 5 has 1", [4, 3]),
+    "a row of words": ("x,y\n" + LINE + "out,ill\n5,11\n", "line 5 seems", [1, 3]),
+    "words between rows": ("x,y\n" + LINE + "Afternoon\n5,11\n", "line 5 has 1", [3, 4]),
     "another separator below": ("x,y\n" + LINE + "5;11\n", "line 5 has 1", [3]),
     "a stray separator at the end": ("n x y\na 1 3\nb 2 5\nSan Luis Rey 4 9\n", "line 4", [2]),
     "another unit at the end": ("x,y\n" + LINE + "5 kg,11 kg\n", "another unit", [3]),
@@ -163,21 +190,16 @@ REFUSED = {
         "two ways",
         [3, 3],
     ),
-    "a maximum under a name in use": (
-        "n,x,y\nBo,51.2,463\nMax,15.4,881\nCy,97.1,167\nDi,23.6,275\nMax,97.1,881\n",
-        "holds the maximum",
-        [4, 5],
-    ),
     "row numbers or a title": ("x y\n1 1 3\n2 2 5\n3 4 8\n", "2 names", [3, 3]),
     "a row commented out": (NAMED.replace("b,", "#b,"), "line 3 starts like", [3, 4]),
     "a total on top": (NAMED.replace("a,", "World,13.5,32.25\na,"), "rows below", [4, 5]),
-    "a subtotal": (NAMED.replace("d,", "Subtotal,6.5,21.25\nd,"), "line 5 is labelled", [4, 5]),
+    "a subtotal": (NAMED.replace("c,", "Subtotal,3.5,12.25\nc,"), "line 4 is labelled", [4, 5]),
     "bare means": ("x,y\n" + LINE + "5,8\n9,7\n4.2,6.4\n", "holds the mean", [5, 6]),
     "a late thousands point": ("x\ty\n" + LONG + "850\t1.200\n", "could be", [1500, 1500]),
     "a late decimal comma": (
         "x\ty\n1.125\t1\n1000\t1\n" + LONG + "2,5\t1\n",
         "above were",
-        [1501, 1502],
+        [1502, 1501],
     ),
     "a late number": ("x\ty\tz\n" + LONG.replace("\n", "\t\n") + "5\t6\t7\n", "'z'", [1500]),
     "only an index": (",y\n0,1.5\n1,3\n2,7\n", "two numeric columns", [3]),
@@ -191,7 +213,12 @@ REFUSED = {
     "subtotals in Dutch": (NAMED.replace("d,", "Som,6.5,21.25\nd,") + "e,1,1\n", "line 5", [6]),
     "a late table": ("x\ty\n" + LONG + "\na\tb\n1\t9\n", "line 1502 seems", [1, 1499]),
     "late numbers": ("x\ty\tz\n" + LONG.replace("\n", "\ttbd\n") + "5\t6\t7\n", "'z'", [1500]),
-    "midnight": ("t,y\n23:59:00,1\n00:01:00,2\n", "midnight", [2]),
+    "a title apart": ("x,y\n" + LINE + "\nAfternoon\n5,11\n", "line 6 has 1", [3]),
+    "a late table with no gap": ("x\ty\n" + LONG + "a\tb\n1\t9\n", "line 1501", [1499]),
+    "a wider table apart": ("x,y\n" + LINE + "\n1,2,3\n", "line 6 has 3", [3, 3]),
+    "two faults": ("x;y\n1,200;2\n3,400;5\n?;1\n5,500;9\n", "could be", [3, 3]),
+    "days with no year": ("d,y\n28/02,1\n29/02,2\n", "two numeric", [2]),
+    "a target with marks": ("a,b,y\n1,5,<0.5\n2,3,1 h 30 min\n4,4,12*\n", "the target", [3]),
 }
 
 
@@ -208,82 +235,6 @@ def test_each_option_that_a_refusal_offers_reads_the_file(fit, name):
 )
 def test_dropping_rows_hides_no_contradiction(fit, name):
     assert fit(REFUSED[name][0], "--drop-missing").status == 2
-
-
-@pytest.mark.parametrize(
-    "cells, statistic",
-    [
-        ("13.5,32.25", "sum"),
-        ("13.5,8.1", "sum"),
-        ("3.38,8.06", "mean"),
-        ("2.5,8.125", "median"),
-        ("1.5,5", "minimum"),
-        ("7,11", "maximum"),
-        ("4,4", "count"),
-        ("3.39,8.06", None),
-        ("7,10.9", None),
-        ("13.6,32.4", None),
-    ],
-)
-def test_a_last_row_that_may_sum_up_the_rest_in_any_language(fit, cells, statistic):
-    result = fit(f"{NAMED}Ωμέγα,{cells}\n")
-    if statistic:
-        assert f"line 6 holds the {statistic}" in result.err
-    else:
-        assert result.report["rows"] == 5
-
-
-@pytest.mark.parametrize(
-    "data, summaries",
-    [
-        (NAMED, "Ωμέγα,2.496,2.553\n"),
-        (NAMED, "Ωμέγα,2.161,2.211\n"),
-        (NAMED, "Médiane,2.5,8.125\n"),
-        (NAMED.replace("a,", "Max,"), "Total,13.5,32.25\nMax,7,11\n"),
-        ("n,x,y\nAl,12.71,503\nBo,48.02,977\nCy,30.55,121\n", "合計,91.28,1601\n"),
-        ("n,x,y\nR1,12,50\nR2,48,9\nR3,31,970\nR4,7,33\n", "Hoogste,48,970\n"),
-        ("n,x,y\na,$1,3\nb,$2,5\nc,$4,8\n", "Anzahl,3,3\nTotal,$7,16\n"),
-        ("".join(f"r{i},{i},{i % 7}\n" for i in range(2048)), "Keskiarvo,1023.5,3.00\n"),
-    ],
-    ids=lambda text: text[:20],
-)
-def test_summaries_that_cannot_be_chance_are_dropped_and_listed(fit, data, summaries):
-    report, text = fit(data + summaries).report, data + summaries
-    assert answer(report) == answer(fit(data).report)
-    lines = range(data.count("\n") + 1, text.count("\n") + 1)
-    assert skipped(report) == {"summary of other rows": list(lines)}
-
-
-def test_an_unknown_statistic_is_not_fitted_above_a_known_one(fit):
-    data = "n,x,y\nR1,12,50\nR2,48,97\nR3,31,12\nR4,7,33\n"
-    text = data + "Kvartiili,10.75,27.75\nMaximum,48,97\n"
-    assert "lines 6 to 7 may be summaries" in fit(text).err
-    assert answer(fit(text, "--totals", "drop").report) == answer(fit(data).report)
-
-
-def test_summaries_whose_labels_and_numbers_agree_are_dropped(fit):
-    report = fit(NAMED + "Total,13.5,32.25\nmean,3.375,8.0625\nMax,7,11\nSource: me\n").report
-    assert skipped(report) == {"summary of other rows": [6, 7, 8], "below the data": [9]}
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        NAMED.replace("b,", "e,") + "e,7,11\n",
-        "n,x,y\nR1,1,2\nR2,2,4\nR3,3,6\nR4,6,12\n",
-        "n,x,y\nAl,5,5\nBo,1,2\nCy,5,5\nDi,3,1\nEd,5,5\n",
-        "n,x,y\nAl,1,2\nBo,2,4\nCy,3,6\n",
-        "x,y\n1,3\n2,5\n4,9\n5,11\n8,17\n4,9\n",
-        NAMED + "Max,2,6\n",
-        "n,x,y\nAl,0,0\nBo,10,20\nCy,20,40\nDi,30,60\nEd,40,80\nFlo,50,100\n",
-        "n,x,y\nAl,1,3\nBo,2,5\nCy,4,9\nDi,7,15\n",
-        "x,y\n1,2\n2,4\n3,6\n6,12\n",
-        "n,x,y\nIda,4,3\nAl,3,5\nDi,3,1\nGus,0,4\n",
-        "n,x,y\nHal,1,0\nCy,1,1\nDi,2,3\nGus,4,4\nBo,4,5\n",
-    ],
-)
-def test_ordinary_last_rows_are_data(fit, text):
-    assert fit(text).report["rows"] == text.count("\n") - 1
 
 
 @pytest.mark.parametrize(
@@ -326,8 +277,8 @@ def test_lines_limits_the_data_and_keeps_the_header(fit, lines, rows, outside):
 
 
 def test_lines_settles_doubts_and_passes_over_broken_lines(fit):
-    assert fit(NAMED + "e,7,11\n", "--lines", ":6").report["rows"] == 5
-    assert fit(NAMED + "e,7,11\n", "--lines", ":7").status == 2
+    assert fit(NAMED + "e,13.5,32.25\n", "--lines", ":6").report["rows"] == 5
+    assert fit(NAMED + "e,13.5,32.25\n", "--lines", ":7").status == 2
     assert fit(NAMED.replace("b,", "# 2,"), "--lines", "2:5").report["rows"] == 4
     assert fit('x,y\n"0,0\n' + LINE + '"5,1\n6,1\n', "--lines", "3:5").report["target"] == "y"
     report = fit("x\ty\n" + LONG * 2, "--lines", "2990:").report
@@ -349,7 +300,46 @@ def test_a_bad_range_of_lines(fit, lines):
 
 def test_long_runs_of_one_character_take_linear_time(fit):
     """Were a pattern quadratic, these would take hours."""
-    assert not TOTAL.search(("-" * 200 + "\n") * 10_000)
     for run in "-", "1", " ", "1 ", "#", "(", "1,", "x":
         note = (run * 100_000)[:100_000] + "?x"
         assert fit(f'x;y;n\n1;3;"{note}"\n2;5;a\n4;9;b\n').report["w"] == [2]
+
+
+def test_advice_that_would_not_work_is_not_given(fit):
+    result = fit(NAMED, "--features", "n")
+    assert "'a' is not a number" in result.err and not result.remedies
+    assert "'a' is not a number" in fit(NAMED, "--features", "n", "--drop-missing").err
+
+
+@pytest.mark.parametrize("rows", [9, 40_000])
+def test_advice_says_how_many_rows_it_drops(fit, rows):
+    text = "x,y\n" + "".join(f"{i},{i % 7}\n" for i in range(rows)) + "1,?\n2,?\n3,1\n"
+    dropped, tried = re.search(r"drops (\d+) of the ([\d,]+) rows", fit(text).err).groups()
+    assert dropped == "2" and (
+        tried == "12" if rows == 9 else 1000 < int(tried.replace(",", "")) < rows
+    )
+
+
+@pytest.mark.parametrize("row", ["# 3,7", "#3,7", "// 3,7"])
+@pytest.mark.parametrize("separator", ", \t")
+def test_comments_keep_fits_a_row_that_was_commented_out(fit, row, separator):
+    text = f"x,y\n# a note\n{LINE}{row}\n".replace(",", separator)
+    assert answer(fit(text, "--comments", "keep").report) == (4, [2], 1)
+    assert answer(fit(text).report) == (3, [2], 1)
+
+
+def test_lines_are_numbered_across_batches_and_cells_of_several_lines(fit):
+    rows = "".join(f'{i},{i % 7},"a\r\nb"\r\n\r\n' for i in range(3000))
+    assert "line 9002, column 'y'" in fit(f"x,y,n\r\n{rows}1,?,c\r\n2,1,d\r\n").err
+
+
+@pytest.mark.parametrize("cell", ["-", "1-2", "--1", "1_0", "", "1.2.0", "٣x"])
+def test_a_bad_cell_far_down_is_not_read_as_a_number(fit, cell):
+    assert "line 1501, column 'y'" in fit(f"x\ty\n{LONG}1\t{cell}\n{LONG}").err
+
+
+def test_whole_numbers_are_rounded_only_in_e_notation(fit):
+    rows = [(k * 10**20, k * 18 * 10**19 + k % 2 * 10**5, k * k) for k in range(1, 900)]
+    for form, dependent in ("{},{},{}\n", []), ("{:.20E},{:.20E},{}\n", ["column 2"]):
+        text = "".join(form.format(*map(Decimal, row)) for row in rows)
+        assert fit(text, "--alpha", 1e-60, "--steps", 0).report["dependent"] == dependent

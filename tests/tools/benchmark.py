@@ -1,18 +1,29 @@
 """Time gdref beside its peers, from plain lists. Run by `tox -e benchmark`."""
 
+import os
 import random
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from decimal import Decimal
 from fractions import Fraction
 from operator import mul
+from pathlib import Path
 
 import numpy as np
 
 import gdref
 
 ALPHA = 1e-4  # so small that no run here reaches a fixed point
+PANDAS = """
+import sys
+import pandas
+from sklearn.linear_model import LinearRegression
+table = pandas.read_csv(sys.argv[1])
+print(LinearRegression().fit(table.iloc[:, :-1], table.iloc[:, -1]).coef_)
+"""
 
 
 def table(m, n):
@@ -101,14 +112,20 @@ def descend(xs, ys, steps):
     return gdref.descend(xs, ys, alpha=ALPHA, steps=steps)
 
 
+def processor_time():
+    """This process's, and that of its children that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def race(work, against, ours, theirs, *arguments):
     """Print the least processor time of each, from turns taken alternately for a second or more."""
-    best, turns, deadline = {ours: 1e9, theirs: 1e9}, 0, time.process_time() + 1
-    while turns < 3 or time.process_time() < deadline:
+    best, turns, deadline = {ours: 1e9, theirs: 1e9}, 0, processor_time() + 1
+    while turns < 3 or processor_time() < deadline:
         for function in best:
-            start = time.process_time()
+            start = processor_time()
             function(*arguments)
-            best[function] = min(best[function], time.process_time() - start)
+            best[function] = min(best[function], processor_time() - start)
         turns += 1
     ratio = best[theirs] / best[ours]
     verdict = f"{ratio:.3g}× faster" if ratio >= 1 else f"{1 / ratio:.3g}× its time"
@@ -184,6 +201,19 @@ def race_single_calls():
         race(f"`{ours.__name__}` 20,000 × 10", against, ours, theirs, *data, *line)
 
 
+def race_commands():
+    def running(*words):
+        return lambda path: subprocess.check_output([sys.executable, *words, path])
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        for m in 1_000, 100_000, 1_000_000:
+            xs, ys = table(m, 3)
+            np.savetxt(path, np.column_stack([xs, ys]), "%.4f", ",", header="a,b,c,y", comments="")
+            ours, theirs = running("-m", "gdref", "fit"), running("-c", PANDAS)
+            race(f"`gdref fit` {m:,} × 3", "pandas with scikit-learn", ours, theirs, path)
+
+
 if __name__ == "__main__":
     print(f"Python {sys.version.split()[0]}, NumPy {np.__version__}\n")
     print("| work (rows × features, steps) | against | gdref, ms | other, ms | result |")
@@ -193,3 +223,4 @@ if __name__ == "__main__":
     race_fits()
     race_kinds_of_number()
     race_single_calls()
+    race_commands()

@@ -4,5 +4,6 @@
 - A line that has the data's shape is never skipped or fitted on a guess.
 - Where two readings give different numbers, a refusal names the option for each.
 
-`layout` studies the first lines, `columns` chooses from them, and `reader` streams the rest.
+`layout` studies the first lines, `columns` chooses from them, and `reader` streams the rest through
+`sieve`. `summaries`, `codes` and `wraps` question what can be read but may not be data.
 """

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from ...errors import InvalidInput
-from .cells import EMPTY, Kind, common_kind, kind_of
+from .cells import EMPTY, Kind, common_kind, kind_of, loose
 from .options import Options
 from .rows import SURE_COMMENT, WORD, Line, Row, is_marked, is_rule, split
 
@@ -19,13 +20,15 @@ class Sample:
     above: list[Line]  # what --header or --lines has ruled out as data
     lines: list[Line]
     least_values: int  # in a data row: two for a fit, and maybe one for a prediction
+    expected: set[str]  # names that the columns may have, loosely spelled
 
 
 def rows_in(lines: list[Line], separator: str) -> tuple[list[Row], InvalidInput | None]:
     """The rows as far as they can be read, and what stopped that. Another separator may not."""
     rows = []
+    batches = split((text for _, text in lines), [number for number, _ in lines], separator)
     try:
-        for line, cells in split(lines, separator):
+        for line, cells in (row for batch in batches for row in batch.rows):
             if len(cells) > MAX_COLUMNS:
                 raise InvalidInput(f"line {line} has more than the limit of {MAX_COLUMNS:,} cells")
             if not is_rule(cells):
@@ -40,7 +43,7 @@ class Block:
 
     def __init__(self, sample: Sample, separator: str, options: Options) -> None:
         self.separator, self.options = separator, options
-        self.least_values = sample.least_values
+        self.least_values, self.expected = sample.least_values, sample.expected
         self.texts = dict(sample.above + sample.lines)
         self.above, _ = rows_in(sample.above, separator)  # lines that are ruled out may be broken
         self.every_row, self.fault = rows_in(sample.lines, separator)
@@ -66,6 +69,9 @@ class Block:
 
     def count_values(self, cells: list[str]) -> int:
         return sum(self.kind(cell).is_value for cell in cells)
+
+    def knows(self, names: Iterable[str]) -> int:
+        return len(self.expected.intersection(map(loose, names)))
 
     def is_comment(self, cells: list[str]) -> bool:
         """As far as the layout goes. The reader looks again at one that could be a row."""

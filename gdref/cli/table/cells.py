@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .dates import CLOCK, DATE, nanoseconds
+from .dates import CLOCK, DATE, moment_of
 
 REMEMBERED_CELLS = 4096  # a batch's cells are looked at more than once
 WORDS_PER_NUMBER = 4  # bad cells must not turn numbers into text, but a few names may be numbers
@@ -96,7 +97,7 @@ def kind_of(cell: str, date_format: str | None = None) -> Kind:
         return TRUTH
     if CLOCK.fullmatch(cell):
         return TIME
-    if DATE.fullmatch(cell) or (date_format and nanoseconds(cell, date_format) is not None):
+    if DATE.fullmatch(cell) or (date_format and moment_of(cell, date_format)):
         return DAY
     return readings(cell)[1]
 
@@ -113,6 +114,11 @@ def common_kind(cells: Sequence[str], date_format: str | None) -> Kind:
         return kind if WORDS_PER_NUMBER * count >= len(words) else TEXT
     # Labels such as 3B and 12 Oak share no unit.
     return kind if 2 * count > sum(values.values()) + len(words) else TEXT
+
+
+def loose(name: str) -> str:
+    """A column's name, but for letter case, spacing and a mark that may have begun a comment."""
+    return re.sub(r"^#|[\s_-]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def kinds_of_words(text: str) -> list[Kind]:

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import re
 import shlex
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from ...errors import InvalidInput
-from .cells import DAY, EMPTY, NUMBER, TIME, TRUTH, Kind, common_kind, kind_of
-from .dates import formats_for, nanoseconds, spelled_out
-from .formats import Dates, Format, Numbers, Times, Truths
+from .cells import DAY, EMPTY, NUMBER, TEXT, TIME, TRUTH, Kind, common_kind, kind_of, loose
+from .dates import formats_for, moment_of, spelled_out
+from .formats import Dates, Format, Numbers, Truths
 from .layout import Layout
 from .options import Options, Refusal
 from .rows import trimmed
 
 LISTED_COLUMNS = 50  # in a message
+# As <0.5, 12.3*, 12 ± 3 and 5 ft 3 in are.
+MEASURE = re.compile(
+    r"[<>~≤≥]? ?-?(?:\d{1,20}(?:[.,]\d{1,20})? ?(?:[a-z°]{1,7}|[*#±'\"]{1,2}|$) ?){1,2}"
+)
 INDEX_NAMES = ("", "Unnamed: 0", "..")  # as R, pandas and reST head a column of row numbers
 
 
@@ -28,7 +32,7 @@ class Column:
     kind: Kind
     sample: list[str]
     is_index: bool
-    has_time_beside: bool = False  # the next column completes this one's dates
+    time: Column | None = None  # another column, which completes this one's dates
 
     @property
     def role(self) -> str:
@@ -41,11 +45,22 @@ class Column:
             return False
         return common_kind([*self.sample, "0"], None) == NUMBER
 
+    @property
+    def holds_measures(self) -> bool:
+        """Whether it is text only because its numbers are written in several ways."""
+        cells = [cell for cell in self.sample if kind_of(cell) != EMPTY]
+        measures = [cell for cell in cells if kind_of(cell).is_number or MEASURE.fullmatch(cell)]
+        return self.kind == TEXT and 2 * len(measures) > len(cells)
+
     def cells_in(self, rows: Sequence[list[str]]) -> list[str]:
-        j = self.index
-        if self.has_time_beside:
-            return [f"{cells[j].strip()} {cells[j + 1].strip()}" for cells in rows]
-        return [cells[j] for cells in rows]
+        own = list(map(itemgetter(self.index), rows))
+        if not self.time:
+            return own
+        return [f"{day.strip()} {time.strip()}" for day, time in zip(own, self.time.cells_in(rows))]
+
+    def with_time(self, time: Column) -> Column:
+        sample = [f"{day} {clock}" for day, clock in zip(self.sample, time.sample)]
+        return replace(self, sample=sample, time=time)
 
 
 def describe_columns(layout: Layout, date_format: str | None) -> list[Column]:
@@ -72,7 +87,7 @@ def describe_columns(layout: Layout, date_format: str | None) -> list[Column]:
         if name and uses[name] > 1:
             name += f" (column {j + 1})"
         columns.append(Column(j, name or f"column {j + 1}", kind, sample, is_index))
-    return with_numbers_as_dates(columns, date_format) if date_format else columns
+    return columns
 
 
 def with_numbers_as_dates(columns: list[Column], date_format: str) -> list[Column]:
@@ -81,13 +96,13 @@ def with_numbers_as_dates(columns: list[Column], date_format: str) -> list[Colum
         return columns
     for column in columns:
         cells = [cell for cell in column.sample if kind_of(cell) == NUMBER]
-        if cells and all(nanoseconds(cell, date_format) is not None for cell in cells):
+        if cells and all(moment_of(cell, date_format) for cell in cells):
             dated = replace(column, kind=DAY, is_index=False)
             return [dated if other is column else other for other in columns]
     raise InvalidInput(f"no column has dates in the format {date_format!r}")
 
 
-def choose_columns(columns: list[Column], options: Options) -> list[Column]:
+def choose_columns(columns: list[Column], options: Options, first_line: int) -> list[Column]:
     """The features, and then the target."""
     numeric = [column for column in columns if column.role == "numeric"]
     x = [] if options.features is None else find_columns(columns, options.features)
@@ -95,6 +110,13 @@ def choose_columns(columns: list[Column], options: Options) -> list[Column]:
     if options.target is None and not others:
         raise too_few(columns)
     y = others[-1] if options.target is None else find_column(columns, options.target)
+    for column in columns[y.index + 1 :] if options.target is None else []:
+        if column.holds_measures and column not in x:
+            raise Refusal(
+                f"from line {first_line}, column {column.name!r} would be the target, but its"
+                " numbers have several units or marks. Write them all in one way",
+                {f"--target {y.index + 1}": f"to fit {y.name!r} without it"},
+            )
     x = x or [column for column in others if column is not y]
     x = x or [column for column in columns if column.kind in (DAY, TIME) and column is not y]
     if not x:
@@ -114,8 +136,7 @@ def with_times_joined(features: list[Column]) -> list[Column]:
     for column in features:
         last = joined[-1] if joined else column
         if last.kind == DAY and column.kind == TIME and column.index == last.index + 1:
-            sample = [f"{day} {time}" for day, time in zip(last.sample, column.sample)]
-            joined[-1] = replace(last, sample=sample, has_time_beside=True)
+            joined[-1] = last.with_time(column)
         else:
             joined.append(column)
     return joined
@@ -123,20 +144,17 @@ def with_times_joined(features: list[Column]) -> list[Column]:
 
 def too_few(columns: list[Column]) -> Refusal:
     found = ", ".join(f"{column.name!r} ({column.role})" for column in columns[:LISTED_COLUMNS])
-    has_target = any(column.role == "numeric" for column in columns)
     spare = [column for column in columns if column.is_index or column.kind == TRUTH]
-    return Refusal(
-        f"a fit needs two numeric columns, a target and a feature; found {found}",
-        {f"--features {c.index + 1}": f"to use {c.name!r}" for c in spare if has_target},
-    )
+    remedies = {f"--features {c.index + 1}": f"to use {c.name!r}" for c in spare}
+    for column in [column for column in columns if column.kind == TEXT][:1]:
+        if cells := [cell for cell in column.sample if kind_of(cell) != EMPTY]:
+            remedies |= format_remedies(cells, cells[0])
+    problem = f"a fit needs two numeric columns, a target and a feature; found {found}"
+    return Refusal(problem, remedies)
 
 
 def named(columns: list[Column], name: str) -> list[Column]:
     """The columns of that name, or else of that name but for letter case and spacing."""
-
-    def loose(text: str) -> str:
-        return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", text).casefold())
-
     exact = [column for column in columns if column.name == name]
     return exact or [column for column in columns if loose(column.name) == loose(name)]
 
@@ -166,13 +184,19 @@ def find_columns(columns: list[Column], wanted: str) -> list[Column]:
 def formats_of(used: list[Column], separator: str, options: Options) -> list[Format]:
     """A used column that shows no decimal mark takes that of the others, if they agree."""
     formats = [format_of(column, separator, options) for column in used]
-    numbers = [form for form in formats if isinstance(form, Numbers)]
-    shown = {form.mark for form in numbers if form.mark}
-    if len(shown) == 1:
-        [mark] = shown
-        for form in numbers:
-            form.mark = mark
+    set_mark(formats, common_mark(formats))
     return formats
+
+
+def common_mark(formats: list[Format]) -> str | None:
+    shown = {form.mark for form in formats if isinstance(form, Numbers) and form.mark}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def set_mark(formats: list[Format], mark: str | None) -> None:
+    for form in formats:
+        if isinstance(form, Numbers):
+            form.mark = form.mark or mark
 
 
 def format_of(column: Column, separator: str, options: Options) -> Format:
@@ -180,19 +204,21 @@ def format_of(column: Column, separator: str, options: Options) -> Format:
         return Truths()
     if column.kind not in (DAY, TIME):
         kind = column.kind if column.kind.is_number else NUMBER
-        return Numbers(kind, column.sample, separator, options.decimal_mark)
-    if options.date_format:
-        return Dates(options.date_format)
+        return Numbers(kind, column.sample, separator, options)
     dates = [cell for cell in column.sample if kind_of(cell).is_value]
-    others = [cell for cell in dates if nanoseconds(cell, None) is None]
+    others = [cell for cell in dates if not moment_of(cell, None)]
     # One impossible date is a bad cell, but 59:10 shows that 01:05 is minutes and seconds.
-    if others and (column.kind == TIME or others == dates):
+    if others and (column.kind == TIME or others == dates) and not options.date_format:
         raise Refusal(
             f"column {column.name!r} has dates or times such as {others[0]!r}, which are not in ISO"
             " form. They need a --date-format, as for strptime",
-            {
-                f"--date-format {shlex.quote(form)}": f"if that is {spelled_out(others[0], form)}"
-                for form in formats_for(dates)
-            },
+            format_remedies(dates, others[0]),
         )
-    return Times() if column.kind == TIME else Dates(None)
+    return Dates(options.date_format, column.kind, column.sample)
+
+
+def format_remedies(cells: list[str], example: str) -> dict[str, str]:
+    return {
+        f"--date-format {shlex.quote(form)}": f"if {example!r} is {spelled_out(example, form)}"
+        for form in formats_for(cells)
+    }

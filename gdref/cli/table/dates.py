@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
-NANOSECONDS_A_DAY = 86_400 * 10**9
-REMEMBERED_DATES = 2048  # each date of a batch is read twice
-EPOCH = datetime(1900, 1, 1)  # the day that strptime gives to a bare time
+NANOSECONDS_A_SECOND = 10**9
+NANOSECONDS_A_DAY = 86_400 * NANOSECONDS_A_SECOND
+REMEMBERED_DATES = 2048  # a date may be read more than once
+EPOCH = datetime(1904, 1, 1)  # what has no year is put in a leap year
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-HOURS = r"\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?))?"
+HOURS = r"\d\d?:\d\d?(?::\d\d?(?:\.\d{1,9})?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?))?"
 CLOCK = re.compile(HOURS, re.IGNORECASE)
 DATE = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d{4}-(?:0\d|1[012])"
@@ -22,48 +24,69 @@ DATE = re.compile(
 )
 # `datetime.fromisoformat` takes other forms on each version of Python, and drops nanoseconds.
 ISO = re.compile(
-    r"(?:(?P<year>\d{4})-(?P<month>\d\d?)(?:-(?P<day>\d\d?))?(?:[T ]|$))?"
-    r"(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.(?P<fraction>\d{1,9}))?)?"
-    r" ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d)(?::?(?P<minutes>\d\d))?)?)?"
+    r"(?:(\d{4})-(\d\d?)(?:-(\d\d?))?(?:[T ]|$))?"
+    r"(?:(\d\d?):(\d\d|\d(?=:))(?::(\d\d?)(?:\.(\d{1,9}))?)? ?(Z|UTC|([-+])(\d\d):?(\d\d)?)?)?"
 )
+# The largest unit that a format holds, by the letters of its directives.
+UNITS = {"YGc": "century", "yx": "year", "mbBj": "month", "d": "day", "HIX": "hour", "M": "minute"}
 # Formats for strptime, less the % before each letter.
 USUAL_DAYS = [
     *(mark.join(order) for order in ("dmY", "mdY", "Ymd", "dmy", "mdy") for mark in "/.-"),
     *("d b Y", "d B Y", "d-b-Y", "d-b-y", "dbY", "b d, Y", "B d, Y", "b d Y", "b Y", "B Y", "b-y"),
-    "",
+    *("d/m", "m/d", "d.m.", "d b", "b d", "d-b", ""),
 ]
 USUAL_TIMES = ["", "H:M", "H:M:S", "H:M:S.f", "I:M p", "I:M:S p"]
 
 
+class Moment(NamedTuple):
+    nanoseconds: int  # since the epoch
+    has_zone: bool
+
+
+def largest_unit(date_format: str) -> str:
+    used = set(re.findall("%(.)", date_format))
+    return next((unit for letters, unit in UNITS.items() if used & set(letters)), "second")
+
+
+def parsed(cell: str, date_format: str) -> datetime:
+    """Python 3.15 reads no day without a year, and earlier ones read no 29 February."""
+    if largest_unit(date_format) in ("century", "year"):
+        return datetime.strptime(cell, date_format)
+    return datetime.strptime(f"{cell} {EPOCH.year}", f"{date_format} %Y")
+
+
 @lru_cache(maxsize=REMEMBERED_DATES)
-def nanoseconds(cell: str, date_format: str | None) -> int | None:
-    """The time since the epoch, or None. With no format, the cell must be in ISO form."""
+def moment_of(cell: str, date_format: str | None) -> Moment | None:
+    """With no format, the cell must be in ISO form."""
     try:
         if not date_format:
-            return iso_nanoseconds(cell)
-        moment = datetime.strptime(cell, date_format)
-    except (ValueError, re.error):  # the latter for a format that repeats a directive
+            return iso_moment(cell)
+        found = parsed(cell, date_format)
+    except ValueError:
         return None
-    zone = moment.utcoffset() or timedelta()
-    return in_nanoseconds(moment.replace(tzinfo=None) - EPOCH - zone)
+    span = found.replace(tzinfo=None) - EPOCH - (found.utcoffset() or timedelta())
+    return Moment(span // timedelta(microseconds=1) * 1000, "%z" in date_format.lower())
 
 
-def iso_nanoseconds(cell: str) -> int | None:
+def iso_moment(cell: str) -> Moment | None:
     match = ISO.fullmatch(cell)
     if not match or not cell:
         return None
-    year, month, day = (
-        int(match[part] or getattr(EPOCH, part)) for part in ("year", "month", "day")
-    )
-    hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
-    zone = timedelta(hours=int(match["hours"] or 0), minutes=int(match["minutes"] or 0))
-    span = datetime(year, month, day, hour, minute, second) - EPOCH
-    span += zone if match["sign"] == "-" else -zone
-    return in_nanoseconds(span) + int((match["fraction"] or "").ljust(9, "0"))
+    year, month, day, hour, minute, second, fraction, zone, sign, hours, minutes = match.groups(0)
+    parts = map(int, (year or EPOCH.year, month or 1, day or 1, hour, minute, second))
+    span = datetime(*parts) - EPOCH  # type: ignore[arg-type]  # none of them is a zone
+    offset = 60 * (60 * int(hours) + int(minutes))
+    seconds = span.days * 86_400 + span.seconds + (offset if sign == "-" else -offset)
+    return Moment(seconds * NANOSECONDS_A_SECOND + int(str(fraction).ljust(9, "0")), bool(zone))
 
 
-def in_nanoseconds(span: timedelta) -> int:
-    return span // timedelta(microseconds=1) * 1000
+def fault_in(date_format: str) -> str | None:
+    """Why `strptime` cannot use the format, if it cannot."""
+    try:
+        parsed("", date_format)
+    except (ValueError, re.error) as error:  # the latter for a directive that repeats
+        return None if "does not match format" in str(error) else str(error)
+    return None
 
 
 def formats_for(cells: Sequence[str]) -> list[str]:
@@ -71,9 +94,9 @@ def formats_for(cells: Sequence[str]) -> list[str]:
     orders = [f"{day} {time}".strip() for day, time in product(USUAL_DAYS, USUAL_TIMES)]
     orders += ["M:S", "M:S.f"]
     usual = (re.sub(r"(?=\w)", "%", order) for order in orders if order)
-    return [form for form in usual if all(nanoseconds(cell, form) is not None for cell in cells)]
+    return [form for form in usual if all(moment_of(cell, form) for cell in cells)]
 
 
 def spelled_out(cell: str, date_format: str) -> str:
-    moment = datetime.strptime(cell, date_format)
-    return f"{moment:%d %B %Y}" if "%y" in date_format.lower() else f"{moment:%H:%M:%S}"
+    shown = {"century": "%d %B %Y", "year": "%d %B %Y", "month": "%d %B"}
+    return parsed(cell, date_format).strftime(shown.get(largest_unit(date_format), "%H:%M:%S"))

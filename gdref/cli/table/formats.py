@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import decimal
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Union
@@ -11,13 +13,16 @@ from typing import Union
 from ..._columns import Column as Values, as_column, decimal_column
 from ..._inputs import as_exact
 from ...errors import InvalidInput
-from .cells import PLAIN_NUMBER, TIME, TRUTHS, Kind, kind_of, readings
-from .dates import NANOSECONDS_A_DAY, nanoseconds
-from .options import Refusal
+from ...exact import Vector
+from .cells import PLAIN_NUMBER, PLAIN_SIGNS, TIME, TRUTHS, Kind, kind_of, readings
+from .dates import NANOSECONDS_A_DAY, Moment, largest_unit, moment_of
+from .options import Options, Refusal
 
-ALL_ZEROS = str.maketrans("123456789", "000000000")  # a batch then has few shapes to check
+ALL_ZEROS, NO_NUMBERS = str.maketrans("123456789", "0" * 9), str.maketrans("", "", "-0.\n")
 EXACT_FLOAT_DIGITS = 15  # two roundings move a whole number of this length by under a quarter
 MARK_NAMES = {".": "point", ",": "comma"}
+LONG_NUMBER = 100  # digits: such a cell is read alone, as it may be past the size limit
+LEAP_DAY = 59  # days after New Year
 FAR_LARGER = 10  # 850 beside 1.234 suggests a thousands point, but 2 beside 1.234 does not
 
 
@@ -25,19 +30,30 @@ class Unreadable(Exception):
     """A cell is not of its column's kind. The message follows the cell's text."""
 
 
+class Declared(Unreadable):
+    """A cell holds a code that --missing names."""
+
+
 class Numbers:
     """A column keeps to one unit and one decimal mark, which its first telling cell fixes."""
 
-    def __init__(self, kind: Kind, cells: Sequence[str], separator: str, mark: str | None) -> None:
+    def __init__(self, kind: Kind, cells: Sequence[str], separator: str, options: Options) -> None:
         self.kind, self.separator = kind, separator
-        self.mark = mark or shown_mark(cells)
+        codes = (code.translate(PLAIN_SIGNS).replace(",", ".") for code in options.missing)
+        self.codes = set(map(Decimal, filter(PLAIN_NUMBER.fullmatch, codes)))
+        self.mark = options.decimal_mark or shown_mark(cells)
         self.is_mark_certain = bool(self.mark)
         wholes = [readings(cell)[0] for cell in cells if not mark_in(cell)] if not self.mark else []
         self.largest_whole = max((abs(float(plain["."])) for plain in wholes if plain), default=0.0)
 
     def read(self, cell: str) -> Decimal:
-        if self.mark == "." and not self.kind.unit and PLAIN_NUMBER.fullmatch(cell):
-            return Decimal(cell)
+        is_plain = PLAIN_NUMBER.fullmatch(cell) and (self.mark == "." or "." not in cell)
+        value = Decimal(cell) if is_plain and not self.kind.unit else self.read_spelled(cell)
+        if self.codes and value in self.codes:
+            raise Declared
+        return value
+
+    def read_spelled(self, cell: str) -> Decimal:
         plain, kind = readings(cell)
         if not plain:
             raise Unreadable("is not a number")
@@ -81,28 +97,38 @@ class Numbers:
         is_odd = text.endswith("0") or self.largest_whole > FAR_LARGER * abs(float(text))
         return 0 < self.largest_whole < 1000 and is_odd
 
-    def plain_text(self, cells: Sequence[str]) -> tuple[str, set[str]] | None:
-        """If all the cells are in plain notation: them as lines, and their shapes, such as 0.00."""
-        text = "\n".join(cells)
-        if self.kind.unit or (self.mark != "." and "." in text) or text.count("\n") >= len(cells):
+    def values(self, cells: Sequence[str]) -> Values:
+        x = self.plain_values(cells) or as_column([self.read(c.strip()) for c in cells], "a number")
+        tops = (Fraction(code) * x.bottom for code in self.codes)
+        if any(top.denominator == 1 and top.numerator in x.tops for top in tops):
+            raise Declared
+        return x
+
+    def plain_values(self, cells: Sequence[str]) -> Values | None:
+        """The quick ways, if all the cells are in plain notation."""
+        text = "\n".join(cells) + "\n"
+        if self.kind.unit or (self.mark != "." and "." in text) or text.count("\n") > len(cells):
             return None
         if self.mark == ",":
             text = text.replace(",", ".")
-        shapes = {shape.strip() for shape in set(text.translate(ALL_ZEROS).split("\n"))}
-        return (text, shapes) if all(map(PLAIN_NUMBER.fullmatch, shapes)) else None
-
-    def values(self, cells: Sequence[str]) -> Values:
-        plain = self.plain_text(cells)
-        if not plain:
-            return from_decimals([self.read(cell.strip()) for cell in cells])
-        text, shapes = plain
-        places = {len(shape.partition(".")[2]) for shape in shapes}
-        bottom, has_exponent = 10 ** max(places), "e" in text or "E" in text
-        if not has_exponent and len(places) == 1:  # as most programs write, and far quicker
-            return decimal_column(list(map(int, text.replace(".", "").split())), bottom)
-        if not has_exponent and max(map(len, shapes)) + max(places) <= EXACT_FLOAT_DIGITS:
-            return decimal_column([round(float(cell) * bottom) for cell in text.split()], bottom)
-        return from_decimals(list(map(Decimal, text.split())))
+        shapes = text.translate(ALL_ZEROS)  # such as 0.00, of which a batch has few
+        places = len(shapes.partition("\n")[0].partition(".")[2])
+        points = shapes.count(f".{'0' * places}\n")
+        is_uniform = shapes.count(".") == points == (len(cells) if places else 0)
+        if (
+            is_uniform and not shapes.translate(NO_NUMBERS) and "0" * LONG_NUMBER not in shapes
+        ):  # as most programs write
+            with suppress(ValueError):  # a cell is empty, or has a sign inside
+                tops = list(map(int, text.encode().translate(None, b".").splitlines()))
+                return decimal_column(tops, 10**places)
+        kinds = {shape.strip() for shape in set(shapes[:-1].split("\n"))}
+        if not all(map(PLAIN_NUMBER.fullmatch, kinds)):
+            return None
+        places = max(len(shape.partition(".")[2]) for shape in kinds)
+        if "e" in shapes.lower() or max(map(len, kinds)) + places > EXACT_FLOAT_DIGITS:
+            return as_column(list(map(Decimal, text.split())), "a number")  # which keeps exponents
+        bottom = 10**places
+        return decimal_column([round(float(cell) * bottom) for cell in text.split()], bottom)
 
 
 def mark_in(cell: str) -> bool:
@@ -121,55 +147,57 @@ def shown_mark(cells: Sequence[str]) -> str | None:
     return "," if marks else None
 
 
-def from_decimals(values: list[Decimal]) -> Values:
-    exact = as_column(values, "a number")
-    return decimal_column(exact.tops, exact.bottom)
-
-
 class Dates:
-    """Dates or times, as days since the first that is fitted."""
+    """Dates or times, as days since the origin. That is the first one fitted, unless it is set."""
 
-    def __init__(self, date_format: str | None) -> None:
-        self.date_format = date_format
-        self.origin = ""
+    def __init__(self, date_format: str | None, kind: Kind, cells: Sequence[str]) -> None:
+        self.date_format, self.origin, self.start = date_format, "", 0
+        iso_unit = "hour" if kind == TIME else "century"
+        self.unit = largest_unit(date_format) if date_format else iso_unit
+        self.has_zone: bool | None = None
+        # Days with no year are in a leap year if 29 February comes. None until that shows.
+        self.lacks_year = self.unit == "month" and "%j" not in (date_format or "")
+        moments = filter(None, map(self.moment, cells if self.lacks_year else []))
+        days = {moment.nanoseconds // NANOSECONDS_A_DAY for moment in moments}
+        self.is_leap_year = True if LEAP_DAY in days else None
+
+    def moment(self, cell: str) -> Moment | None:
+        if found := moment_of(cell, self.date_format):
+            return found
+        day, _, clock = cell.rpartition(" ")  # the format may be for the day alone
+        midnight, time = moment_of(day, self.date_format), moment_of(clock, None)
+        if midnight and time and kind_of(clock) == TIME:
+            return time._replace(nanoseconds=midnight.nanoseconds + time.nanoseconds)
+        is_alike = self.unit in (("hour",) if kind_of(cell) == TIME else ("century", "year"))
+        return moment_of(cell, None) if is_alike else None
 
     def read(self, cell: str) -> int:
-        for date_format in self.date_format, None:
-            if (moment := nanoseconds(cell, date_format)) is not None:
-                return moment
-        day, _, clock = cell.rpartition(" ")  # the format may be for the day alone
-        midnight, time = nanoseconds(day, self.date_format), nanoseconds(clock, None)
-        if midnight is not None and time is not None and kind_of(clock) == TIME:
-            return midnight + time
-        if self.date_format and kind_of(cell).is_value:
+        moment = self.moment(cell)
+        if not moment and self.date_format and kind_of(cell).is_value:
             # Dropping it would hide that days and months have been swapped.
             raise InvalidInput(f"{cell!r} does not fit the date format {self.date_format!r}")
-        raise Unreadable("is not a date")
+        if not moment:
+            raise Unreadable("is not a date")
+        if self.has_zone not in (None, moment.has_zone):
+            has, had = ("a", "none") if moment.has_zone else ("no", "one")
+            raise InvalidInput(f"{cell!r} has {has} time zone, but the first time fitted has {had}")
+        self.has_zone, day = moment.has_zone, moment.nanoseconds // NANOSECONDS_A_DAY
+        if not self.lacks_year or day < LEAP_DAY:
+            return moment.nanoseconds
+        if day == LEAP_DAY and self.is_leap_year is False:
+            raise InvalidInput(
+                f"{cell!r} is a leap day, but days were counted without it. Add years"
+            )
+        self.is_leap_year = self.is_leap_year or day == LEAP_DAY
+        return moment.nanoseconds - (0 if self.is_leap_year else NANOSECONDS_A_DAY)
 
     def values(self, cells: Sequence[str]) -> Values:
-        self.origin = self.origin or cells[0].strip()
-        start = self.read(self.origin)
-        days = [Fraction(self.read(cell.strip()) - start, NANOSECONDS_A_DAY) for cell in cells]
-        return as_column(days, "a date")
-
-
-class Times(Dates):
-    """Times of day, which cannot tell that midnight has passed."""
-
-    def __init__(self) -> None:
-        super().__init__(None)
-        self.latest = 0
-
-    def values(self, cells: Sequence[str]) -> Values:
-        for cell in map(str.strip, cells):
-            before, self.latest = self.latest, self.read(cell)
-            if kind_of(cell) == TIME and before - self.latest > NANOSECONDS_A_DAY // 2:
-                form = ":".join(["%H", "%M", "%S"][: cell.count(":") + 1])
-                raise Refusal(
-                    f"the times seem to pass midnight at {cell!r}. Add their dates",
-                    {f"--date-format {form}{'.%f' if '.' in cell else ''}": "if it is one day"},
-                )
-        return super().values(cells)
+        if not self.origin:
+            self.origin, self.start = cells[0].strip(), self.read(cells[0].strip())
+        tops = [self.read(cell.strip()) - self.start for cell in cells]
+        step = math.gcd(NANOSECONDS_A_DAY, *tops)
+        days = Vector([top // step for top in tops], NANOSECONDS_A_DAY // step)
+        return Values(days, {Fraction}, values=())
 
 
 class Truths:

@@ -15,9 +15,14 @@ from .rows import Row, is_marked, is_setting, trimmed
 
 YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
-    r"[(\[].*[)\]]|[-%$€£]|(°|deg ?)[CF]?|[kMmcµun]?(m[23²³]?|[gsVAWNJlLK]|Pa|Hz|Wh)(/\w{1,3})?"
-    r"|h|min|sec|lbs?|ft|ppm|bar|psi|rpm|USD|EUR|Avg|Smp"
+    r"[(\[].*[)\]]|[-%$€£]|(°|deg ?)[CFKNEW]?|[kMmchµμun]?(m[23²³]?|[gsVAWNJlLK]|Pa|Hz|Wh|mol|bar)"
+    r"(\^\d)?(/\S{1,4})?|h|min|sec|lbs?|ft|pp[mb]|psi|rpm|[mk]ph|dB|USD|EUR|Avg|Smp|(?i:yy|dd|hh)\S*"
+    r"|(?i:(milli|centi|kilo)?(second|met(er|re)|gram|volt|amp|watt)s|degrees?( \w+)?|celsius"
+    r"|percent|knots|inches|feet|pounds|minutes|hours|days|dollars)"
 )
+LEGEND = re.compile(r"^@|^[^(\[]*=")
+SENTENCE = re.compile(rf"{LEGEND.pattern}|:$|(?<!\S)(the|of|by|for|and|with|is|was)(?!\S)")
+LONGEST_NAME = 3  # words, where a title could stand in its place
 FEWEST_ROWS_OF_A_TABLE = 3  # fewer rows under a heading above the table are taken for settings
 LARGEST_SMALL_NUMBER = 20  # in a table of these, a first row of 0, 1 is no surprise
 MOST_SETTINGS = 3  # rows of them that have the data's shape, as instruments write
@@ -37,13 +42,51 @@ def find_header(block: Block) -> Header | None:
         return Header(row[0], names_in(row, block)) if row else None
 
     above = [row for row in block.above + block.every_row if row[0] < block.first_line]
-    if labels := last_labels([row for row in above if not block.is_comment(row[1])], block):
+    labels = last_labels([row for row in above if not block.is_comment(row[1])], block)
+    if labels := [header for header in labels if not is_prose(header, above, block)]:
         return best_header(labels, block)
     # numpy.savetxt and others write the names as a comment.
     comments = [row for row in above if is_marked(row[1]) and block.texts[row[0]].strip("#/ \r\n")]
-    names = names_in(comments[-1], block) if comments else []
-    is_header = is_label(names, block) and len(names) == block.width
-    return Header(comments[-1][0], names) if is_header else None
+    header = Header(comments[-1][0], names_in(comments[-1], block)) if comments else Header(0, [])
+    is_header = is_label(header.names, block) and len(header.names) == block.width
+    return header if is_header and not is_prose(header, above, block) else None
+
+
+def is_prose(header: Header, above: list[Row], block: Block) -> bool:
+    """Whether a line that splits into names is something else. No names are better than those."""
+    line, names = header
+    text = block.texts[line].strip("#/ \r\n")
+    if block.knows(names):
+        return False
+    if are_units(names) and any(UNIT.fullmatch(name) for name in names if name[1:]):  # unlike V, m
+        return any(n == line - 1 and len(trimmed(cells)) > 1 for n, cells in above)
+    if len(trimmed(names)) > block.width:
+        return is_title(header, block)
+    if not is_spaced_as_prose(line, block):
+        return block.separator == " " and bool(LEGEND.search(text))
+    is_apart = not block.texts.get(line + 1, "").strip() and text[:1].isupper()
+    between = [
+        cells for n, cells in above if n > line and (block.separator != " " or not is_marked(cells))
+    ]
+    is_cut_off = not all(any(map(UNIT.fullmatch, cells)) for cells in between)
+    return is_apart or is_cut_off or bool(SENTENCE.search(text))
+
+
+def are_units(names: list[str]) -> bool:
+    return 2 * len(list(filter(UNIT.fullmatch, names))) > len(list(filter(None, names)))
+
+
+def is_spaced_as_prose(line: int, block: Block) -> bool:
+    """With single spaces between words, or a space after a separator where the data has none."""
+    text, spaced = block.texts[line].strip(), f"{block.separator} "
+    if block.separator == " ":
+        return not re.search(r'  |[\t"]', text)
+    return spaced in text and '"' not in text and spaced not in block.texts[block.first_line]
+
+
+def is_title(header: Header, block: Block) -> bool:
+    is_long = any(len(name.split()) > LONGEST_NAME for name in header.names)
+    return is_long or is_spaced_as_prose(header.line, block)
 
 
 def last_labels(rows: list[Row], block: Block) -> list[Header]:
@@ -72,19 +115,17 @@ def is_label(names: list[str], block: Block) -> bool:
 
 def best_header(found: list[Header], block: Block) -> Header:
     """All give the same numbers, so this choice is no cause to refuse."""
-    options = block.options
-    wanted = {options.target, *(options.features or "").split(",")} - {""}
-    complete = {line: names for line, names in found if block.is_named_by(names)}
+    complete = {header.line: header for header in found if block.is_named_by(header.names)}
 
     def merit(header: Header) -> tuple[int, ...]:
         line, names = header
-        names = [name for name in names if name]
-        units = sum(1 for name in names if UNIT.fullmatch(name))
-        # A setting has two cells and a title has spaces. Other rows below names describe them.
-        is_below_names = block.separator != " " and len(set(complete.get(line - 1, ())) - {""}) > 2
-        is_first = not (is_below_names or (line - 1 in complete and 2 * units > len(names)))
+        upper = complete.get(line - 1, Header(0, []))
+        # A setting has two cells. Other rows below names describe them.
+        is_wide = block.separator != " " and 2 < len(set(upper.names) - {""}) <= block.width
+        is_units = are_units(names) and bool({line - 1, line - 2} & complete.keys())
+        describes = is_units or (is_wide and not is_title(upper, block))
         is_words = sum(block.kind(name).is_number for name in names) < block.least_values
-        return len(wanted & set(names)), is_words, line in complete, is_first, line
+        return block.knows(names), is_words, line in complete, not describes, line
 
     return max(found, key=merit)
 
@@ -150,8 +191,8 @@ def check_one_table(block: Block, header: Header | None) -> None:
         if trimmed(cells) == trimmed(own_names):
             continue
         size = rows_headed_by(i, block)
-        if line < own_line and size >= FEWEST_ROWS_OF_A_TABLE:
-            raise two_tables(own_line, may_end=True, may_be_bad=False)
+        if size >= FEWEST_ROWS_OF_A_TABLE and block.rows[i + 1][0] < own_line:
+            raise two_tables(own_line)
         if line > top and size:
             is_inside = len(cells) == block.width and block.rows[i - 1][0] == line - 1
             may_be_bad = is_inside and (bool(header) or block.options.header == 0)
@@ -159,15 +200,13 @@ def check_one_table(block: Block, header: Header | None) -> None:
             above = sum(number < line for number, _ in block.typical)
             may_end = above >= size or above > MOST_SETTINGS
             if not (may_be_bad and block.options.drop_missing):
-                raise two_tables(line, may_end, may_be_bad)
+                raise two_tables(line, may_end)
 
 
-def two_tables(line: int, may_end: bool, may_be_bad: bool) -> Refusal:
+def two_tables(line: int, may_end: bool = True) -> Refusal:
     remedies = {f"--header {line}": "if the table starts there"}
     if may_end:
         remedies[f"--lines :{line}"] = "if it ends there"
-    if may_end and may_be_bad:
-        remedies["--drop-missing"] = "if that is only a bad row"
     return Refusal(f"line {line} seems to head a table, but there is data above it", remedies)
 
 

@@ -27,7 +27,8 @@ def find_layout(sample: Sample, options: Options) -> Layout:
     separators = [options.separator] if options.separator else SEPARATORS
     blocks = likely([block_by(separator, sample, options) for separator in separators], sample)
     layouts = [Layout(block, find_header(block)) for block in blocks]
-    best, *others = sorted(layouts, key=flaws)
+    most_known = max(map(known_names, layouts))
+    best, *others = sorted((each for each in layouts if known_names(each) == most_known), key=flaws)
     if best.block.fault:
         raise best.block.fault
     for other in others:
@@ -79,6 +80,11 @@ def no_numbers(sample: Sample) -> InvalidInput:
     return InvalidInput(
         f"no rows of numbers in lines {sample.lines[0][0]} to {sample.lines[-1][0]}"
     )
+
+
+def known_names(layout: Layout) -> int:
+    block, header = layout
+    return block.knows(header.names if header else (f"column {j + 1}" for j in range(block.width)))
 
 
 def flaws(layout: Layout) -> int:

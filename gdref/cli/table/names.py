@@ -13,7 +13,7 @@ def names_in(row: Row, block: Block) -> list[str]:
     """The row as one name for each column, or nothing if it cannot be that."""
     line, cells = row
     text = block.texts[line].rstrip()
-    if is_marked(cells):
+    if is_marked(cells) and not text.lstrip('" ').lower().startswith("# of "):
         text, first = (COMMENT_MARK.sub("", part, count=1).strip() for part in (text, cells[0]))
         is_alone = not first and (block.separator == " " or len(cells) > block.width)
         cells = cells[1:] if is_alone else [first, *cells[1:]]

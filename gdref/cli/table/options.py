@@ -12,11 +12,12 @@ Choice = Literal["keep", "drop"]
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `gdref fit` that concern the table. None leaves a matter to the reader."""
+    """The options that concern a table. None leaves a matter to the reader."""
 
     target: str | None = None
     features: str | None = None  # with commas between them, though a name may hold one too
     drop_missing: bool = False
+    missing: tuple[str, ...] = ()  # codes for missing values, or "none"
     separator: str | None = None
     decimal_mark: str | None = None
     date_format: str | None = None

@@ -2,54 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice
-from typing import TextIO
+from collections.abc import Iterable, Iterator
 
-from ..._columns import Column as Values
-from ...errors import InvalidInput
-from .columns import Column, choose_columns, find_column, format_of, formats_of, with_times_joined
-from .formats import Dates, Format, Numbers
+from .codes import Codes
+from .columns import choose_columns, formats_of, with_numbers_as_dates
+from .formats import Dates, Numbers
 from .options import Options
-from .rows import Row
+from .rows import Batch
 from .sieve import Sieve
 from .source import Source
-from .summaries import LAST_ROWS, Summaries
+from .summaries import LAST_ROWS, Summaries, Tally
+from .wraps import Wraps
 
-BATCH = 512  # rows: enough to be quick, and few to hold
 FEWEST_COLUMNS = 2  # a feature and the target
 
 
 class Table:
-    """Iterating gives batches: the rows, and the values of each used column."""
+    """Iterating gives batches, some of which may be empty."""
 
-    def __init__(self, source: Source, used: list[Column], formats: list[Format]) -> None:
-        self.source, self.used, self.formats = source, used, formats
-        self.sieve = Sieve(source, used, formats)
-        self.unused, self.skipped = self.sieve.unused, source.skipped
-        self.summaries = Summaries(source, list(zip(used, formats)), self.unused)
+    def __init__(self, sieve: Sieve) -> None:
+        self.sieve, self.source, self.skipped = sieve, sieve.source, sieve.skipped
+        self.used, self.formats, self.unused = sieve.used, sieve.formats, sieve.unused
+        pairs = list(enumerate(zip(self.used, self.formats)))
+        tallies = {j: Tally(c, form) for j, (c, form) in pairs if isinstance(form, Numbers)}
+        self.summaries = Summaries(self.source, tallies, self.unused)
+        self.watches: dict[int, Codes | Wraps] = {
+            j: Wraps(c.name, form) for j, (c, form) in pairs if isinstance(form, Dates)
+        }
+        if "none" not in self.source.options.missing:
+            self.watches |= {j: Codes(self.used[j].name) for j in tallies}
         self.rows = 0
 
-    def __iter__(self) -> Iterator[tuple[list[Row], list[Values]]]:
-        held: list[Row] = []  # the last rows are judged apart, as they may sum up the others
-        while more := list(islice(self.source.rows, BATCH)):
-            rows = held + self.sieve.data_in(more)
-            held = rows[-LAST_ROWS:]
-            yield from self.batch_of(rows[:-LAST_ROWS])
-        self.sieve.finish()
-        yield from self.batch_of(self.summaries.without_last(held))
-        if not self.rows:
-            raise InvalidInput("no row has a number in every used column")
+    def __iter__(self) -> Iterator[Batch]:
+        batches = map(self.sieve.data_in, self.source.batches)
+        is_all_data = self.source.options.totals == "keep"
+        for batch in batches if is_all_data else self.without_summaries(batches):
+            for j, watch in self.watches.items() if batch.lines else ():
+                watch.include(batch.lines, batch.values[j])
+            self.rows += len(batch.lines)
+            yield batch
+        self.sieve.finish(self.summaries.is_proven)
+        self.check_values()
         self.summaries.check_first()
 
-    def batch_of(self, rows: list[Row]) -> Iterator[tuple[list[Row], list[Values]]]:
-        rows = self.summaries.without_totals(rows)
-        if rows:
-            cells = [cells for _, cells in rows]
-            values = [form.values(c.cells_in(cells)) for c, form in zip(self.used, self.formats)]
-            self.summaries.include(rows, values)
-            self.rows += len(rows)
-            yield rows, values
+    def without_summaries(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        held: list[Batch] = []  # the last rows are judged apart, as they may sum up the others
+        for batch in batches:
+            held += [batch] if batch.lines else []
+            while sum(len(later.lines) for later in held[1:]) >= LAST_ROWS:
+                yield self.tallied(held.pop(0))
+        rows, read = [row for batch in held for row in batch.rows], self.sieve.batch_of
+        yield self.tallied(read(rows[:-LAST_ROWS]))
+        last, data = rows[-LAST_ROWS:], []
+        while last and not self.summaries.start_with(last):
+            data += self.tallied(read([last.pop(0)])).rows
+        yield read(data + self.summaries.without_last(last))
+
+    def tallied(self, batch: Batch) -> Batch:
+        if self.summaries.may_be_labelled(batch.table):
+            batch = self.sieve.batch_of(self.summaries.without_labelled(batch.rows))
+        self.summaries.include(batch)
+        return batch
+
+    def check_values(self) -> None:
+        for watch in self.watches.values():
+            watch.check()
 
     def origins(self) -> dict[str, str]:
         """The moment from which each used column of dates counts its days."""
@@ -62,38 +79,10 @@ class Table:
         return [column.name + since.get(column.name, "") for column in self.used]
 
 
-def table_to_fit(file: TextIO, options: Options) -> Table:
+def table_to_fit(lines: Iterable[str], options: Options) -> Table:
     """The used columns are the features, and then the target."""
-    source = Source(file, options, FEWEST_COLUMNS)
-    used = choose_columns(source.columns, options)
-    return Table(source, used, formats_of(used, source.separator, options))
-
-
-def table_to_predict(file: TextIO, fitted: Table) -> Table:
-    """The used columns have the names of the fitted table's features, and mean the same."""
-    given, features = fitted.source.options, fitted.used[:-1]
-    names = [
-        column.name
-        for feature in features
-        for column in fitted.source.columns[feature.index :][: 2 if feature.has_time_beside else 1]
-    ]
-    options = Options(
-        features=",".join(names),
-        drop_missing=given.drop_missing,
-        decimal_mark=given.decimal_mark,
-        date_format=given.date_format if fitted.origins() else None,
-        totals="keep",
-        comments=given.comments,
-    )
-    source = Source(file, options, min(len(names), FEWEST_COLUMNS))
-    used = with_times_joined([find_column(source.columns, name, by_number=False) for name in names])
-    formats = [format_of(column, source.separator, options) for column in used]
-    for column, form, feature, model in zip(used, formats, features, fitted.formats):
-        if column.kind not in (feature.kind, feature.kind._replace(prefix="", suffix="")):
-            here, there = (f"{c.kind.name} {c.kind.unit}".strip() for c in (column, feature))
-            raise InvalidInput(f"column {column.name!r} is {here}, but was fitted as {there}")
-        if isinstance(form, Dates) and isinstance(model, Dates):
-            form.origin = model.origin
-        if isinstance(form, Numbers) and isinstance(model, Numbers):
-            form.mark = form.mark or model.mark
-    return Table(source, used, formats)
+    source = Source(lines, options, FEWEST_COLUMNS)
+    if options.date_format:
+        source.columns = with_numbers_as_dates(source.columns, options.date_format)
+    used = choose_columns(source.columns, options, source.first_line)
+    return Table(Sieve(source, used, formats_of(used, source.separator, options)))

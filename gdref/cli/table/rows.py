@@ -4,66 +4,94 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import chain
-from typing import TextIO
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, islice
+from typing import NamedTuple
 
+from ..._columns import Column as Values
 from ...errors import InvalidInput
 from .cells import EMPTY, TEXT, TRUTH, kind_of
 
 Line = tuple[int, str]  # its number, from 1, and its text
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
-MAX_LINE = 1_000_000  # characters
+BATCH = 512  # rows: enough to be quick, and few to hold
+LINE_BREAK = re.compile(r"\r\n?|\n")
+STRAY_QUOTE = re.compile(r'^(# .*)"(?=[^\s",;|][^"]*$)')  # in a comment: it could close no cell
 WIDE_GAP = "  "  # as a separator: two or more spaces, so that a cell may hold one
-WORD = re.compile(r"\S+")
+WORD, GAP = re.compile(r"\S+"), re.compile(r"\s{2,}")
 RULE = re.compile(r"[-=:+_─]+|```.*")
 COMMENT_MARK = re.compile(r"\s*(?:#+|//)")
 SURE_COMMENT = re.compile(r"\s*(?:#+|//)(?:\s|$)")
-SPACING = re.compile(r"\t|,(?=\s|$)")  # counts as space: loggers write `10:00 1.5, 2.5`
+SPACING = re.compile(
+    r"\t|(?<=\S),(?=\s|$)|(?<=\s),(?=\s+\S)"
+)  # counts as space: loggers write `10:00 1.5, 2.5`
 
 
-def read_lines(file: TextIO) -> Iterator[Line]:
-    for number, text in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
-        if len(text) > MAX_LINE:
-            raise InvalidInput(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
-        yield number, text
+class Batch(NamedTuple):
+    """Some rows. A tuple for each would cost a tenth of the time."""
+
+    lines: Sequence[int]
+    table: list[list[str]]
+    values: Sequence[Values] = ()  # of each used column, once they are read
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(zip(self.lines, self.table))
 
 
-def split(lines: Iterable[Line], separator: str) -> Iterator[Row]:
+def split(
+    texts: Iterator[str], numbers: Sequence[int], separator: str, keeps_tabs: bool = False
+) -> Iterator[Batch]:
     """The rows that are not blank. A quoted cell may run over several lines."""
-    numbers: list[int] = []  # of the lines of the row being read
-
-    def texts() -> Iterator[str]:
-        for number, text in lines:
-            if not numbers:
-                if text.isspace():
-                    continue
-                if text.startswith("# ") and text.count('"') % 2:
-                    text = text.replace('"', "")  # a comment may hold a stray quote
-            numbers.append(number)
-            if separator == " ":
-                text = SPACING.sub(" ", text).strip() + "\n"
-            elif separator == WIDE_GAP:
-                text = re.sub(r"\s{2,}", "\t", text.strip()) + "\n"
-            yield text
-
     delimiter = "\t" if separator == WIDE_GAP else separator
-    try:
-        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
-            if len(numbers) > 1 and has_swallowed_a_row(cells, delimiter):
-                raise csv.Error("a quoted cell runs over what look like rows")
-            yield numbers[0], cells or [""]
-            numbers.clear()
-    except csv.Error as error:
-        raise InvalidInput(f"line {numbers[0]}: {error}. Is a quote left open?") from None
+    batches = iter(lambda: prepared(list(islice(texts, BATCH)), separator, keeps_tabs), [])
+    reader = csv.reader(chain.from_iterable(batches), delimiter=delimiter, skipinitialspace=True)
+    while True:
+        start, fault = reader.line_num, ""
+        table: list[list[str]] = []
+        try:
+            table.extend(islice(reader, BATCH))
+        except csv.Error as error:
+            fault = str(error)
+        if not table and not fault:
+            return
+        lines = numbers[start : reader.line_num]
+        if len(lines) != len(table):
+            lines = []
+            for cells in table:
+                breaks = len(LINE_BREAK.findall(" ".join(cells)))
+                if breaks and has_swallowed_a_row(cells, delimiter):
+                    fault = "a quoted cell runs over what look like rows"
+                    break
+                lines.append(numbers[start])
+                start += 1 + breaks
+        if fault or not all(table):
+            lines, table = list(compress(lines, table)), list(filter(None, table[: len(lines)]))
+        yield Batch(lines, table)
+        if fault:
+            raise InvalidInput(f"line {numbers[start]}: {fault}. Is a quote left open?")
+
+
+def prepared(texts: list[str], separator: str, keeps_tabs: bool) -> list[str]:
+    """The lines as `csv` needs them. With `keeps_tabs`, a line of tabs is a row of empty cells."""
+    if "# " in "".join(texts):
+        texts = [STRAY_QUOTE.sub(r"\1", text) for text in texts]
+    if any(map(str.isspace, texts)) and not keeps_tabs:
+        texts = [text[len(text.rstrip("\r\n")) :] if text.isspace() else text for text in texts]
+    if separator == " ":
+        if any(mark in "".join(texts) for mark in ",\t"):
+            texts = [SPACING.sub(" ", text) for text in texts]
+        return [text.strip() + "\n" for text in texts]
+    if separator == WIDE_GAP:
+        return [GAP.sub("\t", text.strip()) + "\n" for text in texts]
+    return texts
 
 
 def has_swallowed_a_row(cells: list[str], separator: str) -> bool:
     """Whether a cell of several lines holds a value and a row's separators, or a row of values."""
     for cell in cells:
-        first, *later = (line.split(separator) for line in re.split(r"[\r\n]", cell))
+        first, *later = (line.split(separator) for line in LINE_BREAK.split(cell))
         is_as_wide = later and cell.count(separator) >= max(len(cells) - 1, 1)
         if is_as_wide and any(kind_of(part).is_value for part in chain(first, *later)):
             return True

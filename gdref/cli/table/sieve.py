@@ -4,28 +4,41 @@ from __future__ import annotations
 
 import re
 from array import array
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from ...errors import InvalidInput
 from .cells import EMPTY, TEXT, kind_of, kinds_of_words
-from .columns import Column
-from .formats import Format, Numbers, Unreadable
+from .columns import MEASURE, Column
+from .formats import Declared, Format, Unreadable
 from .header import two_tables
 from .options import Refusal
-from .rows import COMMENT_MARK, SURE_COMMENT, Row, cell_at, is_marked, is_rule, is_setting, trimmed
+from .rows import (
+    COMMENT_MARK,
+    SURE_COMMENT,
+    Batch,
+    Row,
+    cell_at,
+    is_marked,
+    is_rule,
+    is_setting,
+    trimmed,
+)
 from .source import ABOVE, BELOW, COMMENT, HEADER_AGAIN, RULE, SUMMARY, UNREADABLE, Source
-from .summaries import FEWEST_WITH_A_LABEL, LAST_ROWS, STATISTIC, TOTAL
+from .summaries import LAST_ROWS, statistic_named
 
 SHOWN_CHARACTERS = 40  # of a bad cell
 NUMBERED = re.compile(r"\s*#\s*\d")  # as in #2, which is more often a name than a comment
 CAPTION = re.compile(r"[^\W\d]+: [^\W\d]")  # as in `Source: Eurostat, 2023`
 DROP_MISSING = {"--drop-missing": "to drop such rows"}
+DECLARED = "those that --missing drops"  # in place of a problem
 
 
 class Sieve:
     def __init__(self, source: Source, used: list[Column], formats: list[Format]) -> None:
         self.source, self.options, self.skipped = source, source.options, source.skipped
         self.columns, self.used, self.formats = source.columns, used, formats
-        taken = {c.index for c in used} | {c.index + 1 for c in used if c.has_time_beside}
+        taken = {c.index for c in used} | {c.time.index for c in used if c.time}
         self.unused = [column for column in self.columns if column.index not in taken]
         self.valued = [c for c in self.columns if c.kind.is_value or c.index in taken]
         self.names = trimmed(source.header.names) if source.header else None
@@ -35,39 +48,43 @@ class Sieve:
         first = self.columns[0].sample
         self.are_names_marked = 2 * sum(is_marked([cell]) for cell in first) > len(first)
         self.are_names_captions = any(map(CAPTION.match, first))
+        self.codes = set(self.options.missing) - {"none"}
 
-        self.count = self.last_data_line = 0
+        self.last_data_line = self.previous_line = 0
         self.notes = array("q")  # lines since then, which are notes unless more data follows
-        self.first_note_problem = ""
-        self.previous_line = 0
+        self.refusal_of_notes = Refusal("", {})  # for when it does
         self.heading_line = 0  # among those, of names that stand apart as a new table's do
+        self.labelled: list[tuple[Row, str]] = []  # and with `Total` for a number, and the problem
+        self.first_problem = ""
 
-    def data_in(self, rows: list[Row]) -> list[Row]:
-        if self.notes or not self.are_plain([cells for _, cells in rows]):
-            return [row for row in rows if self.is_data(row)]
-        self.count += len(rows)
-        self.last_data_line = self.previous_line = rows[-1][0]
-        return rows
+    def data_in(self, batch: Batch) -> Batch:
+        """Whole columns are far quicker to read. Only if that fails is each row looked at."""
+        if self.last_data_line and not self.notes and self.have_one_shape(batch.table):
+            with suppress(Unreadable, InvalidInput):
+                batch = self.with_values(batch.lines, batch.table)
+                self.last_data_line = self.previous_line = batch.lines[-1]
+                return batch
+        return self.batch_of(list(filter(self.is_data, batch.rows)))
 
-    def finish(self) -> None:
-        self.skipped.add(BELOW, self.notes)
+    def batch_of(self, rows: list[Row]) -> Batch:
+        return self.with_values([line for line, _ in rows], [cells for _, cells in rows])
 
-    def are_plain(self, rows: list[list[str]]) -> bool:
-        """A quick test, by whole columns, that `is_data` would pass every row."""
-        cells = list(zip(*rows))
-        width = len(self.columns)
-        if len(set(map(len, rows))) > 1 or len(cells) < width:
+    def with_values(self, lines: Sequence[int], table: list[list[str]]) -> Batch:
+        pairs = zip(self.used, self.formats) if table else ()
+        return Batch(lines, table, [form.values(column.cells_in(table)) for column, form in pairs])
+
+    def have_one_shape(self, table: list[list[str]]) -> bool:
+        """Whether the rows are as wide as the columns, with no comment and no number astray."""
+        widths = set(map(len, table))
+        if len(widths) != 1 or min(widths) < len(self.columns):
             return False
-        should_be_blank = cells[width:] + [cells[column.index] for column in self.awaited]
-        if any(re.search(r"\d", "".join(column)) for column in should_be_blank):
+        blank = [*range(len(self.columns), min(widths)), *(column.index for column in self.awaited)]
+        if any(re.search(r"\d", "".join([cells[j] for cells in table])) for j in blank):
             return False
-        starts = "".join(cells[0])
-        if ("#" in starts or "//" in starts) and any(map(COMMENT_MARK.match, cells[0])):
-            return False
-        return all(
-            isinstance(form, Numbers) and form.plain_text(cells[column.index])
-            for column, form in zip(self.used, self.formats)
-        )
+        if self.columns[0] not in self.unused:  # where a comment is unreadable
+            return True
+        starts = self.columns[0].cells_in(table)
+        return not (re.search("#|//", "".join(starts)) and any(map(COMMENT_MARK.match, starts)))
 
     def is_data(self, row: Row) -> bool:
         line, cells = row
@@ -91,7 +108,6 @@ class Sieve:
                     f"line {line}, column {column.name!r} has a number, but none above",
                     {self.choice_of_columns(): "to leave it out"},
                 )
-        self.count += 1
         self.last_data_line = line
         return True
 
@@ -101,14 +117,21 @@ class Sieve:
 
     def is_comment(self, row: Row) -> bool:
         line, cells = row
+        if self.options.comments == "keep" and self.columns[0].kind != TEXT:
+            first = COMMENT_MARK.sub("", cells[0], count=1)
+            is_alone = self.source.separator.isspace() and not first
+            unmarked = cells[1:] if is_alone and cells[1:] else [first.strip(), *cells[1:]]
+            if not self.problem_with((line, unmarked)):
+                cells[:] = unmarked
+                return False
         is_spaced = SURE_COMMENT.match(cells[0])
         is_text = self.columns[0].kind == TEXT
         is_numbered = is_text and NUMBERED.match(cells[0])
         if is_text and not is_spaced and (is_numbered or self.are_names_marked):
             return False
-        if (is_spaced and not is_numbered) or self.problem_with(row):
-            return True
         options = self.options
+        if (is_spaced and not is_numbered and options.comments != "keep") or self.problem_with(row):
+            return True
         if not options.comments and not (options.first_line and options.last_line):
             raise Refusal(
                 f"line {line} starts like a comment, but could be data",
@@ -121,10 +144,12 @@ class Sieve:
         if len(cells) != len(self.columns) and not self.differs_only_in_text(cells):
             return f"line {line} has {len(cells)} cells, not {len(self.columns)}"
         for column, form in zip(self.used, self.formats):
-            cell = column.cells_in([cells])[0].strip()
+            cell = (column.cells_in([cells])[0] if column.time else cells[column.index]).strip()
             try:
                 form.read(cell)
             except Unreadable as fault:
+                if isinstance(fault, Declared) or cell in self.codes:
+                    return DECLARED
                 what = f"{cell[:SHOWN_CHARACTERS]!r} {fault}" if cell else "the cell is empty"
                 return f"line {line}, column {column.name!r}: {what}"
             except InvalidInput as error:
@@ -139,10 +164,18 @@ class Sieve:
         if self.is_as_wide(cells):
             return True
         end = self.valued[-1].index + 1
-        if len(cells) < end or any(kind_of(cell) != TEXT for cell in trimmed(cells)[end : end + 1]):
+        if len(cells) < end:
             return False
-        date_format = self.options.date_format
-        return all(kind_of(cells[c.index], date_format).is_value for c in self.valued)
+        # A stray separator in a name moves the last value, or its mark of a gap, into the note.
+        may_shift = any(column.kind == TEXT for column in self.columns[:end])
+        for note in trimmed(cells)[end : end + 1]:
+            if self.is_value(note) or (may_shift and kind_of(note) != TEXT):
+                return False
+        found = (cells[column.index].strip() for column in self.valued)
+        return all(self.is_value(cell) or (cell and kind_of(cell) == EMPTY) for cell in found)
+
+    def is_value(self, cell: str) -> bool:
+        return kind_of(cell, self.options.date_format).is_value or bool(MEASURE.fullmatch(cell))
 
     def set_aside(self, row: Row, problem: str, follows_gap: bool) -> None:
         """Account for a row that cannot be fitted."""
@@ -151,29 +184,43 @@ class Sieve:
             self.skipped.add(RULE, [line])
         elif trimmed(cells) == self.names:
             self.skipped.add(HEADER_AGAIN, [line])
-        elif self.options.totals != "keep" and self.is_summary(cells):
+        elif problem == DECLARED:
+            self.drop(row, problem)
+        elif self.options.totals == "drop" and any(map(statistic_named, cells)):
             self.skipped.add(SUMMARY, [line])
         elif self.is_note(cells, is_apart=follows_gap or bool(self.notes)):
             self.add_note(row, problem, follows_gap)
-        elif self.options.drop_missing:
-            self.skipped.add(UNREADABLE, [line])
+        elif self.last_data_line and len(self.labelled) < LAST_ROWS and self.has_label(cells):
+            self.labelled.append((row, problem))
+            self.add_note(row, problem, follows_gap)
         else:
-            is_first = not (self.names or self.last_data_line) and len(cells) == len(self.columns)
-            as_names = {f"--header {line}": "if these are the names"}
-            may_be_names = is_first and TEXT in map(kind_of, cells)
-            raise Refusal(problem, DROP_MISSING | (as_names if may_be_names else {}))
+            self.drop(row, problem, follows_gap)
 
-    def is_summary(self, cells: list[str]) -> bool:
-        """A total may leave cells empty, and a count lacks the units of its columns."""
-        first, *others = (cell_at(cells, column.index) for column in self.used)
-        counts = map(str, range(max(self.count - LAST_ROWS, FEWEST_WITH_A_LABEL), self.count + 1))
-        is_count = self.unused and set(others) == {first} and first in counts
-        return bool(is_count) or any(map(TOTAL.search, cells))
+    def has_label(self, cells: list[str]) -> bool:
+        """Whether a word such as `Total` stands in place of a number."""
+        return self.is_as_wide(cells) and any(statistic_named(cells[c.index]) for c in self.used)
+
+    def drop(self, row: Row, problem: str, follows_gap: bool = False) -> None:
+        if problem != DECLARED and not self.options.drop_missing:
+            raise Refusal(problem, self.cures(row, may_end=follows_gap) | DROP_MISSING)
+        self.first_problem = self.first_problem or problem
+        self.skipped.add(UNREADABLE, [row[0]])
+
+    def cures(self, row: Row, may_end: bool) -> dict[str, str]:
+        """What else than a bad row it may be."""
+        line, cells = row
+        remedies = {}
+        if not (self.names or self.last_data_line) and TEXT in map(kind_of, cells):
+            remedies[f"--header {line}"] = "if these are the names"
+        if may_end and self.last_data_line:
+            remedies[f"--lines :{line - 1}"] = "if the table ends above it"
+        if any(map(statistic_named, cells)):
+            remedies["--totals drop"] = "if it is a summary"
+        return remedies
 
     def is_note(self, cells: list[str], is_apart: bool) -> bool:
         """Whether the row is prose, and not a damaged row of data."""
-        is_caption = CAPTION.match(cells[0]) and not self.are_names_captions
-        if is_caption or STATISTIC.fullmatch(cells[0]):
+        if CAPTION.match(cells[0]) and not self.are_names_captions:
             return True
         kinds = {c: kind_of(cell_at(cells, c.index), self.options.date_format) for c in self.valued}
         values = {c for c in self.valued if kinds[c] == c.kind != TEXT}
@@ -195,18 +242,32 @@ class Sieve:
         is_heading = len({cell for cell in cells if kind_of(cell) == TEXT}) == len(self.columns) > 1
         if is_heading and (follows_gap or self.notes):
             self.heading_line = line
-        self.first_note_problem = self.first_note_problem if self.notes else problem
+        if not self.notes:
+            # To drop a heading, or a title that stands apart, would join two tables.
+            drop = {} if follows_gap or is_heading else DROP_MISSING
+            self.refusal_of_notes = Refusal(problem, self.cures(row, may_end=True) | drop)
         self.notes.append(line)
 
     def drop_notes(self) -> None:
         """Data has followed them, so they were bad rows, unless they start another table."""
         if self.heading_line:
-            raise two_tables(self.heading_line, may_end=True, may_be_bad=False)
+            raise two_tables(self.heading_line)
         if not self.options.drop_missing:
-            ending = {f"--lines :{self.notes[0]}": "if the table ends there"}
-            raise Refusal(self.first_note_problem, DROP_MISSING | ending)
+            raise self.refusal_of_notes
         self.skipped.add(UNREADABLE, self.notes)
-        del self.notes[:]
+        del self.notes[:], self.labelled[:]
+
+    def finish(self, is_summary: Callable[[list[str]], bool]) -> None:
+        for row, problem in self.labelled if self.options.totals != "keep" else []:
+            self.notes.remove(row[0])
+            if is_summary(row[1]):
+                self.skipped.add(SUMMARY, [row[0]])
+            else:
+                self.drop(row, problem)
+        self.skipped.add(BELOW, self.notes)
+        if not self.last_data_line and not self.source.is_query:
+            cause = self.first_problem and f", as in {self.first_problem}"
+            raise InvalidInput(f"no row has a number in every used column{cause}")
 
 
 def holds_a_row(cells: list[str]) -> bool:

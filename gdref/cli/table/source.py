@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from array import array
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
+from ...errors import InvalidInput
 from .block import Sample
+from .cells import loose
 from .columns import describe_columns
 from .layout import find_layout
 from .options import Options
-from .rows import Line, read_lines, split
+from .rows import Line, split
 
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 200_000  # so that a wide table is not slower to study than to read
 FEWEST_SAMPLE_LINES = 5
+JSON_START = re.compile(r'\[?\s*\{\s*"')
 
 ABOVE, BELOW, OUTSIDE = "above the data", "below the data", "outside --lines"
 COMMENT, RULE, HEADER_AGAIN = "comment", "rule or empty row", "header repeated"
@@ -41,14 +45,22 @@ class Skipped:
 
 
 class Source:
-    def __init__(self, file: TextIO, options: Options, least_values: int) -> None:
-        self.options, self.skipped = options, Skipped()
-        lines = read_lines(file)
+    """`names` are those of a fitted table, if these are rows to predict."""
+
+    def __init__(
+        self, texts: Iterable[str], options: Options, least_values: int, names: Sequence[str] = ()
+    ) -> None:
+        self.options, self.skipped, self.is_query = options, Skipped(), bool(names)
+        texts = iter(texts)
         if options.last_line:
-            lines = self.up_to(options.last_line, lines)
-        above, lines = self.take_lines_above(lines)
+            texts = self.up_to(options.last_line, texts)
+        lines = enumerate(texts, 1)
+        above = self.take_lines_above(lines)
         sample = take_sample(lines)
-        layout = find_layout(Sample(above, sample, least_values), options)
+        check_not_json([text.strip() for _, text in sample if text.strip()])
+        names = names or [options.target or "", *(options.features or "").split(",")]
+        expected = set(map(loose, names)) - {""}
+        layout = find_layout(Sample(above, sample, least_values, expected), options)
         self.separator, self.header = layout.block.separator, layout.header
         self.first_line = layout.block.first_line
         self.columns = describe_columns(layout, options.date_format)
@@ -58,31 +70,35 @@ class Source:
         for numbers in self.skipped.lines.values():
             if header_line in numbers:
                 numbers.remove(header_line)
-        below = (line for line in sample if line[0] > header_line)
-        self.rows = split(chain(below, lines), self.separator)
+        below = chain([text for number, text in sample if number > header_line], texts)
+        numbering = range(max(sample[0][0], header_line + 1), sys.maxsize)
+        keeps_tabs = self.is_query and self.separator == "\t" and len(self.columns) > 1
+        self.batches = split(below, numbering, self.separator, keeps_tabs)
 
-    def up_to(self, last_line: int, lines: Iterator[Line]) -> Iterator[Line]:
-        for number, text in lines:
-            if number <= last_line:
-                yield number, text
-            elif text.strip():
-                self.skipped.add(OUTSIDE, [number])
+    def up_to(self, last_line: int, texts: Iterator[str]) -> Iterator[str]:
+        yield from islice(texts, min(last_line, sys.maxsize))
+        self.skipped.add(
+            OUTSIDE, (n for n, text in enumerate(texts, last_line + 1) if text.strip())
+        )
 
-    def take_lines_above(self, lines: Iterator[Line]) -> tuple[list[Line], Iterator[Line]]:
-        """Of the lines that cannot be data, those that may hold the header; and the rest."""
+    def take_lines_above(self, lines: Iterator[Line]) -> list[Line]:
+        """Of the lines that cannot be data, those that may hold the header."""
         header = self.options.header or 0
-        start = max(self.options.first_line or 1, header + 1)
+        count = max((self.options.first_line or 1) - 1, header)
         kept: list[Line] = []
         latest: deque[Line] = deque(maxlen=SAMPLE_LINES)
-        for number, text in lines:
-            if number >= start:
-                lines = chain([(number, text)], lines)
-                break
+        for number, text in islice(lines, min(count, sys.maxsize)):
             if text.strip():
                 self.skipped.add(ABOVE if number <= header else OUTSIDE, [number])
                 is_early = number <= SAMPLE_LINES or number == header
                 (kept if is_early else latest).append((number, text))
-        return sorted([*kept, *latest]), lines
+        return sorted([*kept, *latest])
+
+
+def check_not_json(texts: list[str]) -> None:
+    """A line of JSON may stand above a table, so the last line must be like it too."""
+    if texts and JSON_START.match("".join(texts[:3])) and texts[-1].endswith(tuple('{}[],"')):
+        raise InvalidInput("this is JSON, not a table. `gdref predict MODEL FILE` applies a model")
 
 
 def take_sample(lines: Iterator[Line]) -> list[Line]:

@@ -1,207 +1,228 @@
-"""Keep totals, means and the like out of a fit, by their labels and by their numbers."""
+"""Keep totals, means and the like out of a fit.
+
+A row is skipped only if its label is a known word, whole, and its numbers are that statistic of
+the rows above. With one of the two, the user is asked.
+"""
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
-from fractions import Fraction
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import islice
+from statistics import quantiles
 
-from ..._columns import as_column
-from ...exact import Vector
-from .cells import TEXT, kind_of
+from ...exact import Ratio, Vector
+from .cells import DAY, TEXT, TIME, kind_of
 from .columns import Column
-from .formats import Format, Numbers
+from .formats import Numbers, Unreadable
 from .options import Refusal
-from .rows import Row, cell_at
+from .rows import Batch, Row, cell_at
 from .source import SUMMARY, Source
-from .tallies import Match, Tally, statistic_of
 
 LAST_ROWS = 10  # that may be summaries: pandas' `describe` writes eight
-ROWS_KEPT = 100  # the first, to look for a subtotal, and the latest, to know an ordinary row
-# With fewer rows above it, a row matches by chance.
-FEWEST_WITH_A_LABEL, FEWEST_WITHOUT = 3, 4
+FIRST_ROWS = 100  # that may be a subtotal under an unknown label
+ROWS_KEPT = 2000  # of more, only the sum, the mean and the count are known
+FEWEST_ABOVE = 3  # rows: the third of any series may be the sum of two
+TELLING_DIGITS = 5  # numbers with fewer match too often to ask about
+SUM_SLACK, FLOAT_SLACK = 0.002, 1e-12  # published totals are sums of unrounded numbers
 
-# Rough chances that an ordinary row looks so like a summary. They multiply.
-ASK_BELOW, DROP_BELOW = 0.05, 1e-5
-KNOWN_LABEL, ODD_LABEL = 1e-5, 0.01  # `Total`, and a word below dates or numbered names
-WEAK_MATCH = 1e-3  # at best, for a sum in only some columns or a copy of another row
-STATISTICS_TRIED = 5  # that are far enough apart to be separate chances
-
-EDGE = r"[^\w\n]{0,9}"  # bounded, so that a long run of dashes takes linear time
-TOTAL = re.compile(
-    rf"^{EDGE}(?:(?:sub-?)?total[se]?\b|(?:sum|summe|zwischensumme|gesamt){EDGE}$)"
-    rf"|\b(?:sub)?totals?{EDGE}$",
-    re.IGNORECASE | re.MULTILINE,
-)
-TOTAL_STEM = re.compile("total|sum|gesamt")  # far quicker to look for
-STATISTIC = re.compile(
-    rf"{EDGE}(?:mean|average|avg|m[eé]dian[ae]?|m[aá]xim(?:um|o)|m[ií]nim(?:um|o)|variance|sd|std"
-    rf"|[257][05]%|st\w{{0,6}}\.? ?(?:dev|err)\w{{0,6}}){EDGE}",
-    re.IGNORECASE,
-)
+LABELS = {
+    "sum": "total,totals,totale,subtotal,sub total,grand total,sum,all,summe,zwischensumme,gesamt",
+    "mean": "mean,average,avg",
+    "median": "median,médiane,mediana,50%",
+    "lower quartile": "25%",
+    "upper quartile": "75%",
+    "minimum": "minimum,mínimo,min",
+    "maximum": "maximum,máximo,max",
+    "count": "count",
+    "deviation": "standard deviation,std deviation,std dev,st dev,stddev,stdev,std,sd",
+    "variance": "variance",
+    "standard error": "standard error,std error,std err",
+}
+STATISTICS = {word: name for name, words in LABELS.items() for word in words.split(",")}
+SURE_WORDS = STATISTICS.keys() - {"all", "min", "max", "count", "sd", "std", "25%", "50%", "75%"}
+TOTALS = {"total", "totals", "subtotal"}
+WORD = re.compile(r"[\w%]+")
 DROP_OR_KEEP = {"--totals drop": "to skip such rows", "--totals keep": "to fit them"}
 
 
-class Suspicion(NamedTuple):
-    chance: float
-    reason: str = ""  # none, if neither its numbers nor its label name a statistic
-    is_sure: bool = False
+def words_of(label: str) -> list[str]:
+    return WORD.findall(label.lower())
+
+
+def statistic_named(label: str) -> str | None:
+    return STATISTICS.get(" ".join(words_of(label)))
+
+
+def may_name_one(label: str) -> bool:
+    """At a table's end, `All` and `Total Oil` are enough for a question. `Max` is a person."""
+    words = words_of(label)
+    return " ".join(words) in STATISTICS.keys() - {"max", "min"} or bool(SURE_WORDS & set(words))
+
+
+class Tally:
+    """What the statistics of one column need."""
+
+    def __init__(self, column: Column, form: Numbers) -> None:
+        self.place, self.form = column.index, form
+        self.count, self.total = 0, 0.0
+        self.first: list[float] = []
+
+    def include(self, x: Vector) -> None:
+        self.first += x.round() if self.count < ROWS_KEPT else []
+        self.count += len(x)
+        self.total += Ratio(sum(x.tops), x.bottom).round()
+
+    def statistics(self) -> Iterator[tuple[str, float]]:
+        m, mean = self.count, self.total / self.count
+        yield from [("sum", self.total), ("mean", mean), ("count", m)]
+        if 1 < m <= ROWS_KEPT:
+            yield from [("minimum", min(self.first)), ("maximum", max(self.first))]
+            quartiles = quantiles(self.first, method="inclusive")
+            yield from zip(("lower quartile", "median", "upper quartile"), quartiles)
+            variation = sum((x - mean) * (x - mean) for x in self.first)
+            for variance in variation / m, variation / (m - 1):
+                yield from [("variance", variance), ("deviation", variance**0.5)]
+            yield "standard error", (variance / m) ** 0.5
 
 
 class Summaries:
-    def __init__(self, source: Source, used: list[tuple[Column, Format]], unused: list[Column]):
+    def __init__(self, source: Source, tallies: dict[int, Tally], unused: list[Column]) -> None:
         self.options, self.skipped, self.width = source.options, source.skipped, len(source.columns)
-        self.unused = unused
-        numbers = [(column, form) for column, form in used if isinstance(form, Numbers)]
-        self.numbers = numbers if len(numbers) == len(used) else []  # a dated row sums up nothing
-        self.tallies = [Tally() for _ in self.numbers]
+        self.tallies = tallies  # by their places among the used columns
         self.first: list[Row] = []
-        self.latest: list[Row] = []
+        # A label that every row has is no label.
+        self.labelling = [c for c in unused if not all(map(may_name_one, c.sample))]
 
-    def include(self, rows: list[Row], values: Sequence[Vector]) -> None:
-        self.tallies = [tally.including(x) for tally, x in zip(self.tallies, values)]
-        self.first += rows[: ROWS_KEPT - len(self.first)]
-        self.latest = rows[-ROWS_KEPT:]
+    def include(self, batch: Batch) -> None:
+        self.first += islice(zip(batch.lines, batch.table), FIRST_ROWS - len(self.first))
+        for j, tally in self.tallies.items() if batch.lines else ():
+            tally.include(batch.values[j])
 
-    def without_totals(self, rows: list[Row]) -> list[Row]:
-        """Anywhere in a table, a row that is labelled as a total is in doubt."""
-        labels = [cell for _, cells in rows for cell in cells[self.width :]]
-        for j in (column.index for column in self.unused):
-            labels += [cells[j] for _, cells in rows if j < len(cells)]
-        text = "\n".join(labels).lower()
-        if self.options.totals == "keep" or not (TOTAL_STEM.search(text) and TOTAL.search(text)):
-            return rows
-        totals = {line for line, cells in rows if any(map(TOTAL.search, cells))}
-        if not self.options.totals:
-            totals -= {self.options.first_line, self.options.last_line}
-            if totals:
-                raise Refusal(f"line {min(totals)} is labelled as a total", DROP_OR_KEEP)
-        self.skipped.add(SUMMARY, totals)
-        return [row for row in rows if row[0] not in totals]
+    def labels_in(self, cells: list[str]) -> list[str]:
+        found = ((cell_at(cells, c.index), c.kind) for c in self.labelling)
+        odd = [cell for cell, kind in found if kind == TEXT or kind_of(cell) != kind]
+        return odd + cells[self.width :]
+
+    def numbers_in(self, cells: list[str]) -> list[tuple[Tally, Decimal]]:
+        """A label may stand in place of one, as under years."""
+        found = ((tally, cells[tally.place].strip()) for tally in self.tallies.values())
+        return [
+            (tally, tally.form.read(cell)) for tally, cell in found if not statistic_named(cell)
+        ]
+
+    def may_be_labelled(self, table: list[list[str]]) -> bool:
+        """A quick test, by whole columns."""
+        places = [column.index for column in self.labelling]
+        places += range(self.width, max(map(len, table), default=0))
+        text = "\n".join([cells[j] for j in places for cells in table if j < len(cells)]).lower()
+        return text.islower() and any(word.split()[-1] in text for word in SURE_WORDS)
+
+    def without_labelled(self, rows: list[Row]) -> list[Row]:
+        """Far from the end, only a label shows a summary, as spreadsheets write `North Total`."""
+
+        def is_sure(label: str) -> bool:
+            words = words_of(label)
+            telling = words if self.options.totals == "drop" else words[-1:]
+            return " ".join(words) in SURE_WORDS or not TOTALS.isdisjoint(telling)
+
+        labelled = (line for line, cells in rows if any(map(is_sure, self.labels_in(cells))))
+        return self.without(rows, dict.fromkeys(labelled, "is labelled as a summary"))
+
+    def start_with(self, rows: list[Row]) -> bool:
+        """Whether the first of the table's last rows seems a summary, and half of them all."""
+        if not self.first or not self.suspicion(rows[0][1], follows_one=False):
+            return False
+        return 2 * len(self.doubts_about(rows)) >= len(rows)
+
+    def doubts_about(self, rows: list[Row]) -> dict[int, str]:
+        found = ((line, self.suspicion(cells, follows_one=True)) for line, cells in rows)
+        return {line: doubt for line, doubt in found if doubt}
 
     def without_last(self, rows: list[Row]) -> list[Row]:
-        """The table's last rows, less a run of summaries at their end."""
-        runs = [] if self.options.totals == "keep" else list(self.runs_ending(rows))
-        if not runs:
-            return rows
-        run = min(runs, key=lambda run: math.prod(row.chance for row in run))
-        lines = [line for line, _ in rows[-len(run) :]]
-        is_sure = run[0].is_sure and all(row.reason and row.chance < ASK_BELOW for row in run)
-        if not self.options.totals and not is_sure:
-            if lines[-1] == self.options.last_line:
-                return rows
-            line, reason = next((n, row.reason) for n, row in zip(lines, run) if row.reason)
-            rest = f", and so lines {lines[0]} to {lines[-1]} may be summaries" if lines[1:] else ""
-            raise Refusal(f"line {line} {reason}{rest}", DROP_OR_KEEP)
+        proven = [line for line, cells in rows if self.is_proven(cells)]
+        self.skipped.add(SUMMARY, proven)
+        rest = [row for row in rows if row[0] not in proven]
+        return self.without(rest, self.doubts_about(rest))
+
+    def without(self, rows: list[Row], doubts: dict[int, str]) -> list[Row]:
+        """A row that --lines names as an end of the data is in no doubt."""
+        ends = () if self.options.totals else (self.options.first_line, self.options.last_line)
+        lines = {line for line, _ in rows if line in doubts and line not in ends}
+        if lines and not self.options.totals:
+            raise Refusal(f"line {min(lines)} {doubts[min(lines)]}", DROP_OR_KEEP)
         self.skipped.add(SUMMARY, lines)
-        return rows[: -len(run)]
+        return [row for row in rows if row[0] not in lines]
 
-    def runs_ending(self, rows: list[Row]) -> Iterator[list[Suspicion]]:
-        """For each row that may start the summaries, what it and each later row seem to be."""
-        tallies = self.tallies
-        for i, (_, cells) in enumerate(rows):
-            above = [cells for _, cells in self.latest + rows[:i]]
-            if above and (first := self.suspicion(cells, tallies, above)).chance < 1:
-                rest = (
-                    self.suspicion(row, tallies, above, follows=True) for _, row in rows[i + 1 :]
-                )
-                run = [first, *rest]
-                # Data may follow a subtotal. Unknown statistics may go with any other summary.
-                most_unknown = 0 if any(map(TOTAL.search, cells)) else len(run) // 2
-                unknown = sum(not row.reason for row in run)
-                if unknown <= most_unknown and min(row.chance for row in run) < ASK_BELOW:
-                    yield run
-            values = (as_column([value], "a number") for value in self.values_in(cells))
-            tallies = [tally.including(x) for tally, x in zip(tallies, values)]
+    def is_proven(self, cells: list[str]) -> bool:
+        try:
+            return any(name in map(statistic_named, cells) for name in held(self.numbers_in(cells)))
+        except Unreadable:
+            return False
 
-    def values_in(self, cells: list[str]) -> list[Decimal]:
-        return [form.read(cells[column.index].strip()) for column, form in self.numbers]
-
-    def suspicion(
-        self, cells: list[str], tallies: list[Tally], above: list[list[str]], follows: bool = False
-    ) -> Suspicion:
-        """A row that follows a summary needs no new label to be another."""
-        labels = self.new_labels(cells, above)
-        chance = min(labels.values(), default=1)
-        match = self.match(cells, tallies, above, bool(labels) or follows)
-        if not match:
-            if chance == KNOWN_LABEL:
-                return Suspicion(chance, "is labelled as a summary")
-            return Suspicion(chance * STATISTICS_TRIED)
-        name, reason = match.statistic, f"holds the {match.statistic} of the rows above it"
-        if chance == KNOWN_LABEL or {name, name[:3]} & set(map(str.lower, labels)):  # as Max
-            return Suspicion(KNOWN_LABEL * match.chance, reason, is_sure=True)
-        chance *= match.chance * STATISTICS_TRIED
-        return Suspicion(chance, reason, is_sure=bool(labels) and chance < DROP_BELOW)
-
-    def match(
-        self, cells: list[str], tallies: list[Tally], above: list[list[str]], is_labelled: bool
-    ) -> Match | None:
-        """The statistic that the row holds, unless rows of data often do."""
-        values = self.values_in(cells)
-        match = statistic_of(values, tallies) if tallies else None
-        if not match or (not match.is_whole_row and match.chance > ASK_BELOW):
-            return None
-        is_copy = any(all(row[c.index] == cells[c.index] for c, _ in self.numbers) for row in above)
-        if is_copy or not match.is_whole_row:
-            match = match._replace(chance=max(match.chance, WEAK_MATCH))
-        if is_labelled:
-            is_total = match.statistic == "sum" and match.is_whole_row and len(above) > 1
-            return match if is_total or len(above) >= FEWEST_WITH_A_LABEL else None
-        has_more_digits = any(map(Tally.has_fewer_digits_than, tallies, values))
-        bound = WEAK_MATCH if match.statistic == "sum" or has_more_digits else DROP_BELOW
-        return match if match.chance < bound and len(above) >= FEWEST_WITHOUT else None
-
-    def new_labels(self, cells: list[str], above: list[list[str]]) -> dict[str, float]:
-        """The row's unused cells that are unlike those above them, and the chance of each."""
-        labels: dict[str, float] = {}
-        for j in [*(column.index for column in self.unused), self.width]:
-            label, forms = cell_at(cells, j), {form_of(cell_at(row, j)) for row in above}
-            if form_of(label) in forms:
-                continue
-            if TOTAL.search(label) or STATISTIC.fullmatch(label):
-                labels[label] = KNOWN_LABEL
-            elif not kind_of(label).is_number:
-                is_odd = len(forms) == 1 and "0" in min(forms) and "0" not in form_of(label)
-                labels[label] = ODD_LABEL if is_odd else 1
-        return labels
+    def suspicion(self, cells: list[str], follows_one: bool) -> str:
+        """Why the row may be a summary, or nothing."""
+        labels, numbers = self.labels_in(cells), self.numbers_in(cells)
+        if any(map(may_name_one, labels)) or self.is_proven(cells):
+            return "is labelled as a summary"
+        is_dated = any(kind_of(cell, self.options.date_format) in (DAY, TIME) for cell in cells)
+        if is_dated or len(self.first) < FEWEST_ABOVE:
+            return ""
+        sums = sum(is_clear_sum(x, tally.total, tally.first) for tally, x in numbers)
+        may_hold_rates = labels and len(self.first) > FEWEST_ABOVE
+        if sums == len(numbers) or (may_hold_rates and 2 * sums >= len(numbers)):
+            return "holds the sum of the rows above it"
+        names = held(numbers) if follows_one or not are_ordinary(numbers, bool(labels)) else []
+        return f"holds the {names[0]} of the rows above it" if names else ""
 
     def check_first(self) -> None:
-        """A total on top, or a subtotal under an unknown label, shows only once it is fitted."""
-        if self.options.totals == "keep" or not self.tallies:
-            return
-        has_labels = any(column.kind == TEXT for column in self.unused)
-        fewest = FEWEST_WITH_A_LABEL if has_labels else FEWEST_WITHOUT
-        line, cells = self.first[0]
-        pairs = zip(map(Fraction, self.values_in(cells)), self.tallies)
-        is_total = all(value and 2 * value == tally.total for value, tally in pairs)
-        if is_total and self.tallies[0].count > fewest and line != self.options.first_line:
-            remedies = {f"--lines {line + 1}:": "to skip it", "--totals keep": "to fit it"}
-            raise Refusal(f"line {line} holds the sum of the rows below it", remedies)
-        if has_labels and (line := self.first_subtotal()):
-            raise Refusal(
-                f"line {line} holds the sum of the rows above it. Label each subtotal Total",
-                {"--totals keep": "if it is data"},
-            )
-
-    def first_subtotal(self) -> int:
-        """The line of a row, not the last, that is the exact sum of those above it. Or else 0."""
-        rows = [cells for _, cells in self.first]
-        columns = [form.values(column.cells_in(rows)) for column, form in self.numbers]
-        sums = [list(accumulate(x.tops)) for x in columns]
-        for i in range(FEWEST_WITH_A_LABEL, len(rows) - 1):
-            if all(x.tops[i] == running[i - 1] != 0 for x, running in zip(columns, sums)):
-                above = [Tally().including(Vector(x.tops[:i], x.bottom)) for x in columns]
-                match = statistic_of(self.values_in(rows[i]), above)
-                if match and match.chance < WEAK_MATCH:
-                    return self.first[i][0]
-        return 0
+        """A total on top, or a subtotal under an unknown label, shows only once it is tallied."""
+        for i, (line, cells) in enumerate(self.first if len(self.tallies) > 1 else []):
+            if line in (self.options.first_line, self.options.last_line):
+                continue
+            numbers = self.numbers_in(cells) if i == 0 or self.labels_in(cells) else []
+            if i == 0 and all(is_clear_sum(x, t.total - float(x), t.first[1:]) for t, x in numbers):
+                remedies = {f"--lines {line + 1}:": "to skip it", "--totals keep": "to fit it"}
+                raise Refusal(f"line {line} holds the sum of the rows below it", remedies)
+            if numbers and all(is_clear_sum(x, sum(t.first[:i]), t.first[:i]) for t, x in numbers):
+                problem = "holds the sum of the rows above it. Label each subtotal Total"
+                raise Refusal(f"line {line} {problem}", DROP_OR_KEEP)
 
 
-def form_of(label: str) -> str:
-    """Labels such as R1 and R20, or two dates, have the same form."""
-    return re.sub(r"\d+", "0", label)
+def held(numbers: list[tuple[Tally, Decimal]]) -> list[str]:
+    """The statistics that all the numbers are."""
+    names = list(LABELS) if numbers else []
+    for tally, x in numbers:
+        found = tally.statistics() if names else ()
+        own = {name for name, value in found if rounds_to(x, name, value)}
+        names = [name for name in names if name in own]
+    return names
+
+
+def are_ordinary(numbers: list[tuple[Tally, Decimal]], has_label: bool) -> bool:
+    """Whether they have few digits, and no more decimals than the rows above."""
+    digits = 0
+    for tally, x in numbers:
+        _, own, exponent = x.normalize().as_tuple()
+        if int(exponent) < 0 and all(round(y, -int(exponent) - 1) == y for y in tally.first):
+            return False
+        # A number that is there already tells nothing, but for one copy under a label, as a peak.
+        if x and tally.first.count(float(x)) <= (1 if has_label else 0):
+            digits += len(own)
+    return digits < TELLING_DIGITS
+
+
+def rounds_to(number: Decimal, statistic: str, value: float) -> bool:
+    half_digit = float(f"0.5e{min(int(number.as_tuple().exponent), 0)}")
+    slack = SUM_SLACK if statistic == "sum" else FLOAT_SLACK
+    return abs(value - float(number)) <= half_digit + slack * abs(float(number))
+
+
+def is_clear_sum(number: Decimal, total: float, terms: list[float]) -> bool:
+    """Whether it is their sum, and over a gap from them. After 0, 10 and 20, 30 is only next."""
+    if len(terms) < FEWEST_ABOVE or not rounds_to(number, "sum", total):
+        return False
+    least, most = min(terms), max(terms)
+    gap = (most - least) / max(len(set(terms)) - 1, 1) * (1 + FLOAT_SLACK)
+    return not least - gap <= float(number) <= most + gap

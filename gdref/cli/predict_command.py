@@ -1,0 +1,103 @@
+"""`gdref predict`: apply a saved line to a table, and write its rows with their predictions."""
+
+from __future__ import annotations
+
+import io
+import re
+import sys
+from argparse import Namespace
+from functools import partial
+
+from ..errors import InvalidInput
+from ..host.spreadsheet import kept_as_text
+from ..host.text import printable
+from .model import Model, model_in
+from .opening import STANDARD_INPUT, open_table, source_of
+from .predictions import Answer, queries_in, table_to_predict
+from .report import describe_skipped
+from .table.cells import PLAIN_NUMBER, kind_of
+from .table.formats import shown_mark
+from .table.reader import Table
+from .table.rows import trimmed
+
+NEEDS_QUOTES = re.compile(r'["\r\n]')
+
+
+def run(options: Namespace) -> int:
+    if options.model == options.file == STANDARD_INPUT:
+        raise InvalidInput("the model and the table cannot both be standard input")
+    model = read_model(options.model)
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # so that every cell comes out whole
+    with open_table(options.file, options, partial(table_to_predict, model.inputs)) as table:
+        output = Output(table, model)
+        for queries in queries_in(table):
+            output.write(queries.answers(model.point))
+    for sentence in describe_skipped(table.skipped, verb="No prediction for"):
+        print(sentence, file=sys.stderr)
+    return 0
+
+
+def read_model(name: str) -> Model:
+    with open(source_of(name), "rb") as file:
+        try:
+            return model_in(file.read())
+        except InvalidInput as error:
+            raise InvalidInput(f"{name}: {error}") from None
+
+
+class Output:
+    """Writes CSV in the table's own separator and decimal mark."""
+
+    def __init__(self, table: Table, model: Model) -> None:
+        source = table.source
+        self.width, self.separator = len(source.columns), source.separator[0]
+        numbers = [cell for c in source.columns if c.kind.is_number for cell in c.sample]
+        is_unseparated = self.width == 1 and not source.options.separator
+        usual = model.inputs.decimal_mark or ("," if self.separator == ";" else ".")
+        if self.separator == "," or is_unseparated:
+            usual = "."
+        self.mark = source.options.decimal_mark or shown_mark(numbers) or usual
+        if is_unseparated:
+            self.separator = ";" if self.mark == "," else ","
+        self.heading: list[list[str]] = []
+        if source.header:
+            name = f"predicted {model.inputs.target}"
+            self.heading = [[*self.fitted_to_width(source.header.names), name]]
+
+    def fitted_to_width(self, cells: list[str]) -> list[str]:
+        """So that the predictions stand in one column, unless a row has a cell of its own there."""
+        if len(cells) == self.width:
+            return cells
+        return (cells + [""] * self.width)[: max(self.width, len(trimmed(cells)))]
+
+    def write(self, answers: list[Answer]) -> None:
+        rows, self.heading = self.heading, []
+        rows += [
+            [*self.fitted_to_width(cells), "" if y is None else repr(y).replace(".", self.mark)]
+            for _, cells, y in answers
+        ]
+        rows = [list(map(as_text, row)) for row in rows]
+        if sys.stdout.isatty():
+            rows = [[printable(cell, keep_lines=True) for cell in row] for row in rows]
+        sys.stdout.write("".join(map(self.line_of, rows)))
+
+    def line_of(self, cells: list[str]) -> str:
+        """Unlike `csv.writer`, this shows an empty cell between spaces, and quotes a lone CR."""
+        line = self.separator.join(cells)
+        is_plain = line.count(self.separator) < len(cells) and not NEEDS_QUOTES.search(line)
+        if not is_plain or (self.separator == " " and not all(cells)):
+            line = self.separator.join(map(self.quoted, cells))
+        return line + "\n"
+
+    def quoted(self, cell: str) -> str:
+        is_hidden = self.separator == " " and not cell
+        is_needed = is_hidden or self.separator in cell or NEEDS_QUOTES.search(cell)
+        return '"{}"'.format(cell.replace('"', '""')) if is_needed else cell
+
+
+def as_text(cell: str) -> str:
+    """A number such as -5 kg is no formula, though it starts as one does."""
+    if cell[:1].isalnum() or PLAIN_NUMBER.fullmatch(cell) or kind_of(cell).is_number:
+        return cell
+    return kept_as_text(cell)
