@@ -26,7 +26,6 @@ def sources(tmp_path_factory):
 
 
 def oldest_compiler(*arguments, **options):
-    """MicroPython 1.22's, which is also the base of CircuitPython 9's."""
     pytest.importorskip("mpy_cross", reason="see `tox -e micropython`")
     result = run(sys.executable, "-m", "mpy_cross", *arguments, **options)
     assert result.returncode == 0, result.stderr

@@ -20,7 +20,7 @@ TEMPLATE = """\
 #define GDREF_MAX_FEATURES {features}
 #define GDREF_MAX_RESULTS {results}
 
-typedef {real} gdref_real;
+{real}
 
 typedef enum {{
 {operations}
@@ -47,6 +47,14 @@ static const gdref_case gdref_cases[GDREF_CASE_COUNT] = {{
 }};
 
 #endif"""
+FLOAT = "typedef float gdref_real;"
+# Where a double has 32 bits, as on AVR, right code would miss these bounds.
+DOUBLE = """\
+#include <float.h>
+#if DBL_MANT_DIG < 53
+#error "double has under 64 bits here: make this header with --precision float32{also}"
+#endif
+typedef double gdref_real;"""
 WIDTH = 100
 INDENT = "    "
 
@@ -101,6 +109,12 @@ def initializer(entry: Answered, numbers: Numbers) -> str:
     return wrapped(f"{{{', '.join(fields)}}},")
 
 
+def real_type(declared: Declaration) -> str:
+    if declared.precision == "float32":
+        return FLOAT
+    return DOUBLE.format(also=" and without --exact" if declared.exact else "")
+
+
 def as_c_header(cases: list[Answered], declared: Declaration) -> str:
     numbers = Numbers(declared)
     initializers = [initializer(entry, numbers) for entry in cases]
@@ -111,7 +125,7 @@ def as_c_header(cases: list[Answered], declared: Declaration) -> str:
         rows=max(entry.vector.case.m for entry in cases),
         features=max(entry.vector.case.n for entry in cases),
         results=max(len(entry.expected) for entry in cases),
-        real="float" if declared.precision == "float32" else "double",
+        real=real_type(declared),
         operations=",\n".join(INDENT + constant_for(name) for name in ARGUMENTS),
         arrays=numbers.definitions(),
         cases="\n".join(initializers),
