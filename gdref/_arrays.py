@@ -6,7 +6,8 @@ Boards never load this module.
 import re
 from collections.abc import Mapping, MappingView, Set
 
-from ._types import Any, Optional
+from ._types import Any, Iterator
+from .errors import InvalidInput
 
 
 class float32(float):
@@ -22,6 +23,9 @@ NARROW_NAMES = {
     float32: re.compile(r"float32|(^|: )float\b|^\W?f$", re.IGNORECASE),
     float16: re.compile(r"float16|halffloat|^\W?e$", re.IGNORECASE),
 }
+TO_LIST = "tolist", "to_list", "to_pylist"
+SPARSE_ROWS = 256  # written out at a time
+MAX_SPARSE_COLUMNS = 2000  # as many as can be fitted
 
 
 def unwrapped(value: Any) -> Any:
@@ -30,10 +34,12 @@ def unwrapped(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return value
     if hasattr(kind, "columns"):
-        return rows_of_frame(value)
+        return rows_of_frame(value) if is_frame(value) else None
     if hasattr(kind, "levels"):  # a pandas index with several columns
         return rows_of_frame(value.to_frame(allow_duplicates=True))
-    to_list = getattr(kind, "tolist", None) or getattr(kind, "to_list", None)
+    if hasattr(kind, "tocsr"):
+        return rows_of_sparse(value)
+    to_list = next((getattr(kind, name) for name in TO_LIST if hasattr(kind, name)), None)
     name = name_of_entries(value)
     # In a list, NumPy's times would pass for ints, and the fields of its records lose their types.
     if to_list and not any(part in name for part in ("time", "void", "record")):
@@ -56,15 +62,32 @@ def name_of_entries(array: Any) -> str:
     return ""
 
 
-def rows_of_frame(frame: Any) -> Optional[list[tuple[Any, ...]]]:
+def is_frame(value: object) -> bool:
+    """Whether it is a frame of polars or of pandas."""
+    kind = type(value)
+    if isinstance(value, tuple) or not hasattr(kind, "columns"):  # a named tuple has any fields
+        return False
+    return hasattr(kind, "get_columns") or hasattr(kind, "items")
+
+
+def rows_of_frame(frame: Any) -> list[tuple[Any, ...]]:
     """Column by column, since a frame's own rows would give all its columns one type."""
-    if hasattr(type(frame), "get_columns"):  # polars
-        columns = frame.get_columns()
-    elif hasattr(type(frame), "items"):  # pandas
-        columns = [column for _, column in frame.items()]
-    else:
-        return None
+    is_polars = hasattr(type(frame), "get_columns")
+    columns = frame.get_columns() if is_polars else [column for _, column in frame.items()]
     return list(zip(*map(unwrapped, columns)))
+
+
+def rows_of_sparse(matrix: Any) -> Iterator[Any]:
+    """A few at a time, since a SciPy matrix may be far too large with its zeros written out."""
+    if matrix.ndim != 2:
+        yield from unwrapped(matrix.toarray())
+        return
+    if matrix.shape[1] > MAX_SPARSE_COLUMNS:
+        limit = f"the limit of {MAX_SPARSE_COLUMNS:,}, as its zeros would be written out"
+        raise InvalidInput(f"a sparse matrix of {matrix.shape[1]:,} columns is past {limit}")
+    rows = matrix.tocsr()
+    for start in range(0, rows.shape[0], SPARSE_ROWS):
+        yield from unwrapped(rows[start : start + SPARSE_ROWS].toarray())
 
 
 def marked(values: Any, kind: type[float]) -> Any:

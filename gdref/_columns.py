@@ -18,6 +18,7 @@ from .errors import InvalidInput
 from .exact import MAX_NUMBER_BITS, Ratio, Vector, from_floats, from_ratios, lcm
 
 if TYPE_CHECKING or FULL_PYTHON:
+    from ._labels import check_names, check_row_order
     from ._numbers import exact_at_once
 
 FLOATS, INTS = {float}, {int}  # the types of a plain column
@@ -112,12 +113,17 @@ class WholeNumbers:
 
 
 def whole_problem(xs: Any, ys: Any, w: Any, b: Any) -> WholeNumbers:
+    if FULL_PYTHON:
+        check_row_order(xs, ys)
+        check_names(xs, w)
     *columns, y = as_data(xs, ys)
     return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], w, b, y)
 
 
 def whole_model(xs: Any, w: Any, b: Any) -> WholeNumbers:
     """The same with no targets."""
+    if FULL_PYTHON:
+        check_names(xs, w)
     rows = as_list(xs, "xs")
     row = as_row(rows[0]) if len(rows) == 1 else None
     if row:  # as in a sampling loop: one vector is far quicker than a column for each feature

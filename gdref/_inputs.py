@@ -9,12 +9,14 @@ from .exact import MAX_NUMBER_BITS, Ratio, from_float
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._arrays import unwrapped, way_out
+    from ._labels import check_names, named_after
     from ._numbers import ratio_of
 
 SHOWN_CHARACTERS = 40  # of a refused value
 BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, and few to hold
 PLAIN = (list, tuple)
-UNORDERED = ("frozenset", "dict_view")  # on MicroPython, whose dicts forget their order
+# MicroPython's dicts forget their order. A board's copy on a desktop would read a frame's names.
+NOT_ROWS = ("frozenset", "dict_view", "DataFrame")
 
 
 def refusal(place: str, wanted: object, value: object) -> InvalidInput:
@@ -94,7 +96,7 @@ def entries_of(value: Any) -> Any:
         return None
     if FULL_PYTHON:
         value = unwrapped(value)
-    elif kind.__name__ in UNORDERED or isinstance(value, (dict, set)):
+    elif kind.__name__ in NOT_ROWS or isinstance(value, (dict, set)):
         return None
     try:
         return value if type(value) in PLAIN else iter(value)
@@ -177,13 +179,26 @@ def check_same_length(rows: Sequence[Any], targets: Sequence[Any], first_row: in
         raise InvalidInput(f"xs and ys differ in length: {shorter} has no row {missing}")
 
 
+def as_ratios(values: Any, place: str, length: Optional[int] = None) -> list[Ratio]:
+    items = as_numbers(values, place, length)
+    return [as_exact(value, place + "[{}]", j) for j, value in enumerate(items)]
+
+
 def as_floats(values: Any, place: str, length: Optional[int] = None) -> list[float]:
     items = as_numbers(values, place, length)
     return [as_float(value, place + "[{}]", j) for j, value in enumerate(items)]
 
 
-def as_theta(w: Any, b: Any, n: Optional[int] = None) -> Theta:
+def as_theta(w: Any, b: Any, data: object, n: Optional[int] = None) -> Theta:
+    """θ for the data, whose columns must not contradict any names that w has."""
+    if FULL_PYTHON:
+        check_names(data, w)
     return as_floats(w, "w", n) + [as_float(b, "b")]
+
+
+def weights_in(theta: Theta, data: object) -> list[float]:
+    """The w in θ. If the data came from a frame, it remembers the names of the columns."""
+    return named_after(data, theta[:-1]) if FULL_PYTHON else theta[:-1]
 
 
 def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: bool) -> list[float]:

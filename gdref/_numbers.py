@@ -12,6 +12,7 @@ from .exact import MAX_NUMBER_BITS, Ratio, Vector, from_float, from_floats, lcm
 NARROW_TYPES = {"float32": 24, "float16": 11}  # their significant bits
 MAX_DECIMAL_DIGITS = 10000  # a little over MAX_NUMBER_BITS
 PLAIN_DIGITS = 1000  # Decimals within this many digits of the point are far from the size limit
+LONG_BITS = range(23, 129)  # more than a board's floats may have, and within their range
 
 
 def ratio_of(value: Any) -> Optional[Ratio]:
@@ -91,3 +92,9 @@ def exact_fractions(values: Sequence[Any]) -> Optional[Vector]:
     common = lcm(distinct)
     lifts = {bottom: common // bottom for bottom in distinct}
     return Vector([top * lifts[bottom] for top, bottom in zip(tops, bottoms)], common)
+
+
+def printed(value: Ratio) -> float:
+    """A long number as an int, which every interpreter reads exactly, unless a float is nearer."""
+    rounded, whole = value.round(), (value + Ratio(1, 2)).floor()
+    return whole if whole.bit_length() in LONG_BITS and rounded.is_integer() else rounded

@@ -1,5 +1,6 @@
 """The state in a pickled `Moments`. docs/arithmetic.md describes the formats."""
 
+from ._labels import names_of
 from ._portable import isqrt
 from ._totals import NO_ROWS, NOISE_BITS, Totals
 from ._types import Any
@@ -8,8 +9,13 @@ from .errors import InvalidInput
 FORMAT_1_NOISE_BITS = 94
 
 
-def state_of(totals: Totals) -> dict[str, Any]:
-    return {"format 2": (totals.m, totals.bottoms, totals.sums, totals.noise)}
+def state_of(totals: Totals, moments: object) -> dict[str, Any]:
+    sums = totals.m, totals.bottoms, totals.sums, totals.noise
+    return {"format 2": sums, "names": names_of(moments)}
+
+
+def restore_names(state: dict[str, Any], moments: Any) -> None:
+    moments._column_names = state.get("names", ())
 
 
 def totals_in(state: dict[str, Any]) -> Totals:

@@ -10,7 +10,7 @@ exact elimination solves the equations, and gives the same θ as `NormalEquation
 from ._cholesky import NormalEquations
 from ._columns import whole_problem
 from ._gram import Gram
-from ._inputs import as_flag
+from ._inputs import as_flag, weights_in
 from ._types import Numbers, Optional, Rows
 from .exact import Ratio, Vector, from_ratios
 from .hypothesis import f
@@ -64,7 +64,7 @@ def least_squares(xs: Data, ys: Optional[Rows] = None, *, intercept: bool = True
     exact, dependent = minimum(data, intercept)
     theta = exact.round()
     solution = Solution(
-        w=theta[:-1],
+        w=weights_in(theta, data),
         b=theta[-1],
         cost=cost_at(data, theta),
         r_squared=r_squared_at(data, theta, intercept),

@@ -12,6 +12,7 @@ from ._inputs import (
     check_callable,
     check_choice,
     checked_slopes,
+    weights_in,
 )
 from ._types import Callable, Number, Numbers, Optional, Rows, Theta
 from .moments import Data, gram_of
@@ -75,8 +76,8 @@ def run(
         status = "converged"
     elif is_unstable(data, alpha, convention, update):
         status = "diverged"
-    cost = cost_at(data, theta, convention)
-    return Descent(w=theta[:-1], b=theta[-1], cost=cost, steps=taken, status=status, update=update)
+    w, cost = weights_in(theta, data), cost_at(data, theta, convention)
+    return Descent(w=w, b=theta[-1], cost=cost, steps=taken, status=status, update=update)
 
 
 def descend(
@@ -106,12 +107,12 @@ def descend(
     check_choice(update, "update", UPDATES)
     check_callable(on_step, "on_step", optional=True)
     data = gram_of(xs, ys)
-    start = as_theta([0] * data.n if w is None else w, b, data.n)
+    start = as_theta([0] * data.n if w is None else w, b, data, data.n)
 
     def report(taken: int, theta: Theta) -> None:
         if on_step is not None:
             cost = cost_at(data, theta, convention)
-            on_step(Step(step=taken, w=theta[:-1], b=theta[-1], cost=cost))
+            on_step(Step(step=taken, w=weights_in(theta, data), b=theta[-1], cost=cost))
 
     after_step = None if on_step is None else report
     return run(data, start, alpha, steps, convention, update, min_step, after_step)

@@ -7,6 +7,7 @@ at once, and _refinement.py measures the exact gradient between leaps, until eve
 
 from ._eigenvalues import extremes
 from ._gram import Gram
+from ._inputs import weights_in
 from ._leaps import Leap
 from ._portable import BITS, bit_length, isqrt
 from ._refinement import Basis, Refinement
@@ -38,7 +39,7 @@ def fit(xs: Data, ys: Optional[Rows] = None) -> Fit:
     exact, steps = descent.finish()
     theta = exact.round()
     line = Fit(
-        w=theta[:-1],
+        w=weights_in(theta, data),
         b=theta[-1],
         cost=cost_at(data, theta),
         r_squared=r_squared_at(data, theta),

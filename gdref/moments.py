@@ -10,7 +10,8 @@ from .errors import InvalidInput
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._batches import BatchingTally as Tally, totals_of
-    from ._stored import state_of, totals_in
+    from ._labels import check_names, check_row_order, pass_names
+    from ._stored import restore_names, state_of, totals_in
 else:
     from ._totals import RowTally as Tally
 
@@ -30,6 +31,9 @@ class Moments:
         self._tally = Tally(NO_ROWS)
         if xs is None and ys is None:
             return
+        if FULL_PYTHON:
+            check_row_order(xs, ys)
+            pass_names(xs, self)
         for rows, targets in zip(batches(xs, "xs"), batches(ys, "ys")):
             if not rows and not targets:
                 break
@@ -46,6 +50,8 @@ class Moments:
 
     def add(self, x: Numbers, y: Numbers) -> None:
         """Add one row. If it is refused, the sums stay as they were."""
+        if FULL_PYTHON:
+            check_names(self, x)
         self._tally.add_row(as_row(x), y)
 
     def __repr__(self) -> str:
@@ -54,7 +60,12 @@ class Moments:
     def __add__(self, other: "Moments") -> "Moments":
         if not isinstance(other, Moments):
             raise refusal("what is added to Moments", "Moments", other)
-        return holding(self._tally.totals() + other._tally.totals())
+        total = holding(self._tally.totals() + other._tally.totals())
+        if FULL_PYTHON:
+            check_names(self, other)
+            pass_names(other, total)
+            pass_names(self, total)  # where both have names, these stay
+        return total
 
     def __radd__(self, other: Any) -> "Moments":
         """`sum` starts from the int 0."""
@@ -73,10 +84,11 @@ class Moments:
     if FULL_PYTHON:
 
         def __getstate__(self) -> dict[str, Any]:
-            return state_of(self._tally.totals())
+            return state_of(self._tally.totals(), self)
 
         def __setstate__(self, state: dict[str, Any]) -> None:
             self._tally = Tally(totals_in(state))
+            restore_names(state, self)
 
 
 Data = Union[Rows, Moments]
@@ -103,4 +115,7 @@ def gram_of(xs: Data, ys: Optional[Rows] = None) -> Gram:
         raise refusal("ys", "left out", ys)
     if not xs.rows:
         raise InvalidInput("xs has no rows")
-    return Gram(xs._tally.totals())
+    data = Gram(xs._tally.totals())
+    if FULL_PYTHON:
+        pass_names(xs, data)
+    return data

@@ -4,10 +4,14 @@ Here x is a whole column, held exactly as a `Vector`. Arithmetic on it goes entr
 """
 
 from ._columns import as_columns, shaped_like
-from ._inputs import as_count, as_exact, as_list, as_numbers, refusal
-from ._portable import INF
-from ._types import Any, Number, Numbers, Rows
+from ._inputs import as_count, as_exact, as_list, as_ratios, refusal, weights_in
+from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
+from ._types import Any, Iterable, Number, Numbers, Rows
 from .exact import Ratio, Vector, from_float, from_ratios
+
+if TYPE_CHECKING or FULL_PYTHON:
+    from ._labels import check_names, pass_names
+    from ._numbers import printed
 
 
 def z_score(xs: Rows, *, ddof: int = 0) -> "Scaler":
@@ -25,7 +29,7 @@ def z_score(xs: Rows, *, ddof: int = 0) -> "Scaler":
         deviations = x - x.mean()
         return (deviations.dot(deviations) / (m - ddof)).sqrt()  # fine enough to round correctly
 
-    return Scaler([(x.mean(), standard_deviation(x)) for x in columns])
+    return scaler_for(xs, [(x.mean(), standard_deviation(x)) for x in columns])
 
 
 def min_max(xs: Rows) -> "Scaler":
@@ -34,7 +38,7 @@ def min_max(xs: Rows) -> "Scaler":
     >>> min_max([10, 20, 50]).transform([10, 20, 50])
     [0.0, 0.25, 1.0]
     """
-    return Scaler([(x.min(), x.max() - x.min()) for x in as_columns(xs)])
+    return scaler_for(xs, [(x.min(), x.max() - x.min()) for x in as_columns(xs)])
 
 
 def mean_normalization(xs: Rows) -> "Scaler":
@@ -43,7 +47,7 @@ def mean_normalization(xs: Rows) -> "Scaler":
     >>> mean_normalization([10, 30, 50]).transform([10, 30, 50])
     [-0.5, 0.0, 0.5]
     """
-    return Scaler([(x.mean(), x.max() - x.min()) for x in as_columns(xs)])
+    return scaler_for(xs, [(x.mean(), x.max() - x.min()) for x in as_columns(xs)])
 
 
 def usable(spread: Ratio) -> Ratio:
@@ -57,15 +61,29 @@ def usable(spread: Ratio) -> Ratio:
 class Scaler:
     """The centre and spread of each column of one data set, to be applied to any rows.
 
-    `z_score`, `min_max` and `mean_normalization` make one.
+    `z_score`, `min_max` and `mean_normalization` make one. So does the call that it prints.
+
+    >>> Scaler(centers=[10.0], spreads=[40.0]).transform([20, 50])
+    [0.25, 1.0]
     """
 
-    def __init__(self, scales: list[tuple[Ratio, Ratio]]) -> None:
+    def __init__(self, centers: Numbers, spreads: Numbers) -> None:
+        exact_centers = as_ratios(centers, "centers")
+        if not exact_centers:
+            raise refusal("centers", "a number for each column", centers)
+        exact_spreads = as_ratios(spreads, "spreads", len(exact_centers))
+        for j, spread in enumerate(exact_spreads):
+            if spread.top <= 0:
+                raise refusal(f"spreads[{j}]", "above 0", spread.round())
+        self._hold(zip(exact_centers, exact_spreads))
+
+    def _hold(self, scales: Iterable[tuple[Ratio, Ratio]]) -> None:
         # The centre stays exact: rounded, it would collapse int timestamps. Pickles hold this list.
         self._exact = [(center, usable(spread)) for center, spread in scales]
 
     def __repr__(self) -> str:
-        return f"Scaler(centers={self.centers}, spreads={self.spreads})"
+        centers = [printed(center) for center, _ in self._exact] if FULL_PYTHON else self.centers
+        return f"Scaler(centers={centers}, spreads={self.spreads})"
 
     @property
     def centers(self) -> list[float]:
@@ -75,15 +93,20 @@ class Scaler:
     def spreads(self) -> list[float]:
         return [spread.round() for _, spread in self._exact]
 
+    def _rows_of(self, xs: Rows) -> list[Any]:
+        if FULL_PYTHON:
+            check_names(xs, self)
+        return as_list(xs, "xs")
+
     def transform(self, xs: Rows) -> list[Any]:
         """x′ = (x − center) / spread, rounded once, in the shape of xs."""
-        rows = as_list(xs, "xs")
+        rows = self._rows_of(xs)
         columns = zip(as_columns(rows, len(self._exact)), self._exact)
         return shaped_like(rows, [(x - center) / spread for x, (center, spread) in columns])
 
     def inverse_transform(self, xs: Rows) -> list[Any]:
         """x = x′ · spread + center [SCALE-5]"""
-        rows = as_list(xs, "xs")
+        rows = self._rows_of(xs)
         columns = zip(as_columns(rows, len(self._exact)), self._exact)
         return shaped_like(rows, [x * spread + center for x, (center, spread) in columns])
 
@@ -92,9 +115,19 @@ class Scaler:
 
         wⱼ = w′ⱼ / spreadⱼ  and  b = b′ − Σ wⱼ · centerⱼ
         """
+        if FULL_PYTHON:
+            check_names(self, w)
         centers, spreads = zip(*self._exact)
-        weights = as_numbers(w, "w", len(centers))
-        scaled_w = [as_exact(w_j, "w[{}]", j) for j, w_j in enumerate(weights)]
+        scaled_w = as_ratios(w, "w", len(centers))
         own_w = from_ratios([w_j / spread for w_j, spread in zip(scaled_w, spreads)])
         own_b = as_exact(b, "b") - own_w.dot(from_ratios(centers))
-        return own_w.round(), own_b.round()
+        theta = own_w.round() + [own_b.round()]
+        return weights_in(theta, self), theta[-1]
+
+
+def scaler_for(xs: Rows, scales: list[tuple[Ratio, Ratio]]) -> Scaler:
+    scaler = Scaler(centers=0, spreads=1)
+    scaler._hold(scales)
+    if FULL_PYTHON:
+        pass_names(xs, scaler)
+    return scaler

@@ -6,7 +6,7 @@ There are two ways to take it, and they differ in one word: where the derivative
 
 from math import isfinite
 
-from ._inputs import as_positive, as_theta, refusal
+from ._inputs import as_positive, as_theta, refusal, weights_in
 from ._portable import INF
 from ._types import Callable, Number, Numbers, Rows, Theta, get_args
 from .derivatives import gradient
@@ -42,11 +42,11 @@ def simultaneous_step(
     >>> simultaneous_step([1, 2], [3, 5], w=[0], b=0, alpha=0.5)
     ([3.25], 2.0)
     """
-    old = as_theta(w, b)
+    old = as_theta(w, b, xs)
     dw, db = gradient(xs, ys, old[:-1], old[-1], convention=convention)
     slopes = dw + [db]  # all at the old θ, so one pass over the rows serves
     new = simultaneous(old, lambda _, j: slopes[j], as_positive(alpha, "alpha"))
-    return new[:-1], new[-1]
+    return weights_in(new, xs), new[-1]
 
 
 def sequential_step(
@@ -60,9 +60,9 @@ def sequential_step(
     # Each derivative is at a new θ, which would take a pass over the rows. So the rows are summed
     # up once, into the products of each pair of columns. Those give the same derivatives. [ROUND-3]
     data = gram_of(xs, ys)
-    old = as_theta(w, b, data.n)
+    old = as_theta(w, b, data, data.n)
     derivative = derivative_of(data, convention, "sequential")
     new = sequential(old, derivative, as_positive(alpha, "alpha"))
     if not all(map(isfinite, new)):
         raise refusal("the step", "in the float range", INF)
-    return new[:-1], new[-1]
+    return weights_in(new, data), new[-1]

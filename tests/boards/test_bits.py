@@ -8,6 +8,8 @@ from fractions import Fraction
 
 import pytest
 
+import gdref
+
 from ..core import oracle
 from ..pages import blocks
 from ..support import ROOT, vendor, vendor_one_file
@@ -128,3 +130,10 @@ print(moments, moments == gdref.Moments([(True, 2.5)], [3.0]))
 def test_the_sensor_example(board, build):
     [example] = [s for s in blocks(ROOT / "docs" / "vendoring.md", "python") if "sensor" in s]
     assert output_of(build, board, example, heap="64K") == "warming by 0.36 degrees an hour\n"
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_a_scaler_comes_on_board_as_it_prints(board, build):
+    rows = [[1_700_000_001, 0.5], [1_700_000_003, 2.5], [1_700_000_009, 1.0]]
+    script = f"from gdref import Scaler\nprint({gdref.min_max(rows)}.transform({rows}))"
+    assert output_of(build, board, script) == "[[0.0, 0.0], [0.25, 1.0], [1.0, 0.25]]\n"

@@ -123,3 +123,31 @@ def test_float32_keeps_its_allowance_however_it_is_held():
         assert gdref.least_squares(xs, YS).dependent == []
     with pytest.raises(gdref.InvalidInput, match="pandas or polars DataFrame"):
         gdref.fit(arrow.table(frame), YS)
+
+
+def test_an_arrow_table_s_column_is_taken_as_its_array_is():
+    arrow = pytest.importorskip("pyarrow")
+    table = arrow.concat_tables([arrow.table({"x": [1, 2], "y": [0.5, None]})] * 2)
+    assert gdref.fit(table["x"], YS) == gdref.fit([1, 2, 1, 2], YS)
+    with pytest.raises(gdref.InvalidInput, match="ys row 1 must be a finite number, not None"):
+        gdref.fit(YS, table["y"])
+    narrow = arrow.chunked_array([2**23 + np.arange(4, dtype="float32")])
+    assert gdref.least_squares(narrow, YS).dependent == [0]
+
+
+@pytest.mark.parametrize("layout", ["coo", "csr", "csc", "lil", "dok", "dia", "bsr"])
+@pytest.mark.parametrize("kind", ["matrix", "array"])
+def test_a_sparse_matrix_is_its_rows(layout, kind):
+    sparse = getattr(pytest.importorskip("scipy.sparse"), f"{layout}_{kind}")
+    xs, ys = sparse(np.array(XS)), sparse(np.array(YS).reshape(-1, 1))
+    assert gdref.fit(xs, ys) == gdref.fit(XS, YS)
+    assert gdref.predict(xs, [1, 2], 3) == gdref.predict(XS, [1, 2], 3)
+
+
+def test_sparse_data_of_other_shapes():
+    sparse = pytest.importorskip("scipy.sparse")
+    assert gdref.fit(sparse.csr_matrix(XS * 150), YS * 150) == gdref.fit(XS * 150, YS * 150)
+    assert gdref.fit(XS, sparse.coo_array(np.array(YS))) == gdref.fit(XS, YS)
+    assert gdref.predict(sparse.eye(1, 2000), [3] * 2000, 1) == [4]
+    with pytest.raises(gdref.InvalidInput, match="2,001 columns"):
+        gdref.predict(sparse.eye(1, 2001), [3] * 2001, 1)

@@ -38,6 +38,7 @@ best: Solution = lines.least_squares([1, 2, 3], (y for y in ys), intercept=False
 end: Descent = lines.descend(xs, ys, alpha=0.1, steps=9, convention="mse", on_step=show)
 search: Search = lines.minimize(lambda at: [2 * at[0]], [1], alpha=0.1, steps=9, on_step=visit)
 scaler: Scaler = lines.z_score(xs)
+scaler = Scaler(centers=scaler.centers, spreads=[2, 0.5])
 w, b = scaler.unscale(line.w, line.b)
 predictions: list[float] = lines.predict(scaler.transform(xs), w, b)
 rows: int = moments.rows
