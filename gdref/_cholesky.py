@@ -5,7 +5,7 @@ serves as the rough solver of _refinement.py. docs/arithmetic.md has the error b
 """
 
 from ._gram import Gram
-from ._portable import bit_length, isqrt, mul
+from ._portable import FULL_PYTHON, bit_length, isqrt, mul
 from ._refinement import Basis, Refinement
 from ._totals import NOISE_BITS
 from ._types import Matrix, Optional
@@ -48,14 +48,6 @@ class NormalEquations:
             next(rounds)
         return solution.theta()
 
-    def estimate(self, j: int) -> tuple[dict[int, Ratio], Ratio]:
-        """Regress column j on the kept ones, by L alone: their coefficients, and the RSS."""
-        row, _ = self._next_row(j)
-        sizes = self.basis.sizes
-        unit = sizes[j] - self.bits
-        digits = zip(self.basis.kept, reversed(substitute(self.upper, row[:-1][::-1], self.bits)))
-        return {k: shifted(a, unit - sizes[k]) for k, a in digits}, shifted(row[-1] ** 2, 2 * unit)
-
     def _start_factor(self, gain: int) -> None:
         self.gain = gain
         self.bits = BITS_PER_GAIN * gain
@@ -97,9 +89,20 @@ class NormalEquations:
             verdict = is_dependent(regression)
         return verdict
 
+    if FULL_PYTHON:
 
-def shifted(value: int, bits: int) -> Ratio:
-    return Ratio(value << max(bits, 0), 1 << max(-bits, 0))
+        def estimate(self, j: int) -> tuple[dict[int, Ratio], Ratio]:
+            """Regress column j on the kept ones, by L alone: their coefficients, and the RSS."""
+            row, _ = self._next_row(j)
+            sizes = self.basis.sizes
+            unit = sizes[j] - self.bits
+
+            def shifted(value: int, bits: int) -> Ratio:
+                return Ratio(value << max(bits, 0), 1 << max(-bits, 0))
+
+            digits = reversed(substitute(self.upper, row[:-1][::-1], self.bits))
+            coefficients = {k: shifted(a, unit - sizes[k]) for k, a in zip(self.basis.kept, digits)}
+            return coefficients, shifted(row[-1] ** 2, 2 * unit)
 
 
 def substitute(triangle: Matrix, values: list[int], bits: int) -> list[int]:

@@ -1,5 +1,6 @@
 """The state in a pickled `Moments`. docs/arithmetic.md describes the formats."""
 
+from ._batches import BatchingTally
 from ._labels import names_of
 from ._portable import isqrt
 from ._totals import NO_ROWS, NOISE_BITS, Totals
@@ -9,13 +10,19 @@ from .errors import InvalidInput
 FORMAT_1_NOISE_BITS = 94
 
 
-def state_of(totals: Totals, moments: object) -> dict[str, Any]:
-    sums = totals.m, totals.bottoms, totals.sums, totals.noise
-    return {"format 2": sums, "names": names_of(moments)}
+class Stored:
+    """The part of `Moments` that pickles."""
 
+    _tally: BatchingTally
 
-def restore_names(state: dict[str, Any], moments: Any) -> None:
-    moments._column_names = state.get("names", ())
+    def __getstate__(self) -> dict[str, Any]:
+        totals = self._tally.totals()
+        sums = totals.m, totals.bottoms, totals.sums, totals.noise
+        return {"format 2": sums, "names": names_of(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._tally = BatchingTally(totals_in(state))
+        self._column_names = state.get("names", ())
 
 
 def totals_in(state: dict[str, Any]) -> Totals:

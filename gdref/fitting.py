@@ -9,7 +9,7 @@ from ._eigenvalues import extremes
 from ._gram import Gram
 from ._inputs import weights_in
 from ._leaps import Leap
-from ._portable import BITS, bit_length, isqrt
+from ._portable import BITS, FULL_PYTHON, bit_length, isqrt
 from ._refinement import Basis, Refinement
 from ._types import Iterator, Optional, Rows, Theta
 from .closed_form import normal_equations
@@ -55,15 +55,6 @@ def choose_columns(data: Gram) -> tuple[Basis, list[int]]:
     """The columns that the closed form keeps, and the features that it leaves out."""
     equations, dependent = normal_equations(data)
     return equations.basis, dependent
-
-
-def path(data: Gram) -> Iterator[tuple[int, Theta]]:
-    """Points on the way of `fit`'s first leap, from its start: the steps so far, and θ."""
-    basis, _ = choose_columns(data)
-    descent, start = ScaledDescent(basis), Refinement(basis, data.y)
-    residual = start.residual_in_fixed_point(descent.bits)
-    for steps, w in descent.leap.path(descent.gradient(residual)):
-        yield steps, start.in_own_units(descent.unscale(w, residual), descent.bits).round()
 
 
 class ScaledDescent:
@@ -155,3 +146,14 @@ def check_work(features: int, condition: Ratio) -> None:
         error = NotConverged(f"{task} 2^{squarings} would take too long: use least_squares")
         error.condition_number = condition.round()
         raise error
+
+
+if FULL_PYTHON:
+
+    def path(data: Gram) -> Iterator[tuple[int, Theta]]:
+        """Points on the way of `fit`'s first leap, from its start: the steps so far, and θ."""
+        basis, _ = choose_columns(data)
+        descent, start = ScaledDescent(basis), Refinement(basis, data.y)
+        residual = start.residual_in_fixed_point(descent.bits)
+        for steps, w in descent.leap.path(descent.gradient(residual)):
+            yield steps, start.in_own_units(descent.unscale(w, residual), descent.bits).round()

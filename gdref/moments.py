@@ -11,12 +11,14 @@ from .errors import InvalidInput
 if TYPE_CHECKING or FULL_PYTHON:
     from ._batches import BatchingTally as Tally, totals_of
     from ._labels import check_names, check_row_order, pass_names
-    from ._stored import restore_names, state_of, totals_in
+    from ._stored import Stored
 else:
     from ._totals import RowTally as Tally
 
+    Stored = object
 
-class Moments:
+
+class Moments(Stored):
     """All that the cost needs to know of a data set, in memory that does not grow with the rows.
 
     >>> moments = Moments([1, 2], [5, 7])
@@ -80,15 +82,6 @@ class Moments:
         if mine.n != its.n:
             return False
         return mine.widened(its.bottoms).sums == its.widened(mine.bottoms).sums
-
-    if FULL_PYTHON:
-
-        def __getstate__(self) -> dict[str, Any]:
-            return state_of(self._tally.totals(), self)
-
-        def __setstate__(self, state: dict[str, Any]) -> None:
-            self._tally = Tally(totals_in(state))
-            restore_names(state, self)
 
 
 Data = Union[Rows, Moments]

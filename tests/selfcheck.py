@@ -140,6 +140,9 @@ def problem():
 
 def step_answers(gdref):
     """Steps, beside the same steps made from `gradient` in this interpreter's own floats."""
+    # A short run comes first, as it loads a module, and long runs leave a board's heap in pieces.
+    sweep = gdref.descend([1, 2], [3, 5], alpha=3, steps=1, update="sequential")
+    yield "a sweep past its limit", sweep.status, "diverged"
     xs, ys, w, b, alpha = problem()
 
     def slopes(theta):
