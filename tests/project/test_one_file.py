@@ -148,7 +148,7 @@ print(again == moments, line.w, scaler)
 
 
 def bindings(statements, module):
-    """Each top-level name, and where its value comes from."""
+    """Each top-level name, and where its value comes from: None if that is a sibling."""
     for node in statements:
         if isinstance(node, ast.If):
             yield from bindings(node.body + node.orelse, module)
@@ -159,8 +159,8 @@ def bindings(statements, module):
                 name = alias.asname or alias.name
                 if not getattr(node, "level", 0):
                     yield name, f"{getattr(node, 'module', '')}.{alias.name}"
-                elif name != alias.name:
-                    yield name, module
+                else:
+                    yield name, None if name == alias.name else module
         else:
             yield from ((name, module) for name in names_in(node, ast.Store))
 
@@ -172,4 +172,4 @@ def test_the_core_s_top_level_names_do_not_clash():
         own = {}
         for name, origin in bindings(ast.parse(text_of(path)).body, path.stem):
             meanings[name].add(own.setdefault(name, origin))  # a later one stands in on boards
-    assert {name: origins for name, origins in meanings.items() if len(origins) > 1} == {}
+    assert {name: found for name, found in meanings.items() if len(found - {None}) > 1} == {}
