@@ -88,7 +88,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         metavar="FIRST:LAST",
         help="the lines of the data; either may be left out",
     )
-    add("--totals", choices=("keep", "drop"), help="for rows to fit that look like totals or means")
+    add("--totals", choices=("keep", "drop"), help="for rows that look like totals or means")
     add("--comments", choices=("keep", "drop"), help="for rows of data that start with #")
 
 

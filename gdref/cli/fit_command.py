@@ -115,7 +115,7 @@ def queries_for(table: Table, options: Namespace) -> Predicted | None:
 
     def reader(lines: Iterable[str], given: Options) -> Table:
         own = replace(given, separator=None, header=None, first_line=None, last_line=None)
-        return table_to_predict(inputs_of(table), lines, own)
+        return table_to_predict(inputs_of(table), lines, replace(own, totals=None))
 
     try:
         with open_table(options.predict, options, reader, SHARED_OPTIONS) as asked:

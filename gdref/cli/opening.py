@@ -106,6 +106,7 @@ class Trials:
         self, lines: Lines, arguments: Namespace, reader: Reader, allowed: tuple[str, ...]
     ) -> None:
         self.lines, self.arguments, self.reader, self.allowed = lines, arguments, reader, allowed
+        self.obstacle = ""  # a later line that no option gets past
         self.parser = ArgumentParser()
         add_columns(self.parser)
         add_reading(self.parser)
@@ -125,7 +126,10 @@ class Trials:
         if remedies and str(self.result("")) == str(refusal):
             remedies = dict(self.working(refusal, []))
         drops_last = sorted(remedies, key=lambda advice: "--drop-missing" in advice)
-        return Refusal(refusal.problem, {advice: remedies[advice] for advice in drops_last})
+        problem = refusal.problem
+        if not remedies and self.obstacle:
+            problem += f"\nOnce that is settled: {self.obstacle}"
+        return Refusal(problem, {advice: remedies[advice] for advice in drops_last})
 
     def working(self, refusal: Refusal, given: list[str]) -> Iterator[tuple[str, str]]:
         """Each remedy that works, alone or with those for the faults that it uncovers."""
@@ -137,7 +141,9 @@ class Trials:
             result = self.result(advice)
             if isinstance(result, Table):
                 yield advice, when + losses(result)
-            elif isinstance(result, Refusal) and len(given) + 1 < MOST_OPTIONS:
+            elif not isinstance(result, Refusal):
+                self.obstacle = str(result) if str(result).startswith("line") else self.obstacle
+            elif len(given) + 1 < MOST_OPTIONS:
                 later = self.working(result, [*given, remedy])
                 for both, then in later if result.problem != refusal.problem else ():
                     yield both, f"{when}, and {then}"

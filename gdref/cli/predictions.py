@@ -12,15 +12,15 @@ from ..errors import InvalidInput
 from ..exact import from_float
 from .measures import is_finite
 from .model import Feature, Inputs
-from .table.cells import DAY, NUMBER, TIME
+from .table.cells import DAY, NUMBER, TEXT, TIME
 from .table.columns import Column, find_column, formats_of, set_mark
 from .table.formats import Dates, Format, Unreadable
 from .table.header import are_units
 from .table.options import Options
 from .table.reader import FEWEST_COLUMNS, Table
-from .table.rows import Batch, Row, trimmed
+from .table.rows import Batch, Row, cell_at, trimmed
 from .table.sieve import CAPTION, Sieve
-from .table.source import Source
+from .table.source import RULE, Source
 
 Answer = tuple[int, list[str], Optional[float]]  # a row's line, its cells and its prediction
 
@@ -49,23 +49,33 @@ class QuerySieve(Sieve):
         super().__init__(source, used, formats)
         self.gaps: list[Row] = []
         self.note_rows: list[Row] = []  # gaps too, if data follows them
+        self.follows_rule = False
 
     def is_note(self, cells: list[str], is_apart: bool) -> bool:
         """A fit can spare a first or last row that has a name and no numbers, but this cannot."""
-        may_be_note = (is_apart and self.last_data_line) or not self.is_as_wide(cells)
-        is_prose = CAPTION.match(cells[0]) or (not self.last_data_line and are_units(cells))
-        return bool(may_be_note or is_prose) and super().is_note(cells, is_apart)
+        # A row of units may have them over other columns only, and then it starts with no name.
+        own = [cell_at(cells, column.index) for column in self.used] if cells[0] else cells
+        if not self.last_data_line and are_units([cell for cell in own if cell != "-"]):
+            return True
+        if self.last_data_line:
+            is_outside = is_apart or (self.follows_rule and not self.options.drop_missing)
+        else:
+            is_outside = not self.names
+        is_alone = len(cells) > 1 and len(trimmed(cells)) == 1 and self.columns[0].kind != TEXT
+        is_prose = is_alone or CAPTION.match(" ".join(cells[:2])) or not self.is_as_wide(cells)
+        return bool(is_outside or is_prose) and super().is_note(cells, is_apart)
 
     def set_aside(self, row: Row, problem: str, follows_gap: bool) -> None:
-        super().set_aside(row, problem, follows_gap)
         line, cells = row
+        self.follows_rule = line - 1 in self.skipped.lines.get(RULE, ())[-1:]
+        super().set_aside(row, problem, follows_gap)
         is_markdown_rule = self.source.separator == "|" and not self.last_data_line
         is_empty = set(trimmed(cells)) <= ({""} if is_markdown_rule else {"", "-"})
         if is_empty or line in self.notes[-1:]:
             (self.note_rows if self.notes else self.gaps).append(row)
 
-    def drop(self, row: Row, problem: str, follows_gap: bool = False) -> None:
-        super().drop(row, problem, follows_gap)
+    def drop(self, row: Row, problem: str) -> None:
+        super().drop(row, problem)
         self.gaps.append(row)
 
     def drop_notes(self) -> None:
@@ -80,8 +90,12 @@ def queries_in(table: Table) -> Iterator[Queries]:
     gaps = table.sieve.gaps
     for batch in table:
         table.check_values()  # now, as the rows are written out as they come
-        yield Queries(batch, gaps[:])
-        gaps.clear()
+        count = len(gaps)
+        if table.source.options.totals == "drop":  # the table reads ahead, so later gaps must wait
+            count = sum(line < batch.lines[-1] for line, _ in gaps) if batch.lines else 0
+        yield Queries(batch, gaps[:count])
+        del gaps[:count]
+    yield Queries(Batch([], []), gaps)
 
 
 def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> Table:
@@ -94,7 +108,7 @@ def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> 
         features=",".join(names),
         date_format=(options.date_format or inputs.date_format) if has_dates else None,
         missing=options.missing + inputs.missing,
-        totals="keep",
+        totals=options.totals or "keep",
     )
     known = [*names, inputs.target, *inputs.left_out]
     source = Source(lines, options, min(len(names), FEWEST_COLUMNS), known)

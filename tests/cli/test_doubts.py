@@ -77,6 +77,7 @@ def test_with_a_label_or_numbers_alone_the_user_is_asked(fit, text, words):
         "n,x,y\nAl,0,0\nBo,10,20\nCy,20,40\nDi,30,60\nEd,40,80\nFlo,50,100\n",
         "x,y\n" + "".join(f"{2**k},{k * k}\n" for k in range(11)),
         "n,x,y\nTotal,1,3\nTotal,2,5\nTotal,4,9\nTotal,3,7\n",
+        "n,x,y\nmean,1,3\nmean,3,7\nmean,2,5\n",
         "off,x,y\n10%,1,3\n25%,2,5\n50%,4,9\n",
     ],
 )
@@ -88,6 +89,7 @@ def test_ordinary_rows_are_data(fit, text):
 @pytest.mark.parametrize("row", ["Total,13.5,n/a", "Total Oil,2,", "e,4 kg,4 kg"])
 def test_an_unreadable_row_is_no_summary(fit, row):
     assert "line 6, column" in fit(f"{NAMED}{row}\n").err
+    assert fit(f"{NAMED}{row}\n", "--totals", "drop").status == 2
     assert list(skipped(fit(f"{NAMED}{row}\n", "--drop-missing").report)) == [
         "missing or unreadable cell"
     ]
@@ -121,6 +123,7 @@ def column(cells):
         ("5 9999.0 7 9999", "9999"),
         ("5 -200 7 -200", "-200"),
         ("0 -999 0 -999", "-999"),
+        ("5 9.99e9 7 9.99e9", "9990000000"),
         ("0 49 99 99", "99"),
         ("1 2 3 " * 3 + "1 9 9", "9"),
         ("-999 " + "5 7 " * 2000 + "-999", "-999"),
@@ -141,6 +144,16 @@ def test_an_extreme_that_looks_like_a_code_is_asked_about(fit, cells, code):
     assert fit(text, "--missing", "none").report["rows"] == rows
     if code:
         assert fit(text, "--missing", code).report["rows"] == rows - 2
+
+
+def test_each_end_may_have_a_code(fit):
+    text = column("5 -999 -7 -999 999 999 2")
+    assert fit(text).remedies[0] == ["--missing", "-999", "--missing", "999"]
+
+
+def test_a_wrap_is_named_where_it_spoils_every_date_format(fit):
+    result = fit("d,y\n30/12,1\n31/12,2\n01/01,3\n")
+    assert "New Year" in result.err and not result.remedies
 
 
 def test_codes_may_be_several_and_may_be_words(fit):

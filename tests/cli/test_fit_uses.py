@@ -55,7 +55,7 @@ def test_dates_and_truths_join_other_features_only_when_named(fit):
 
 
 def test_a_date_and_the_time_beside_it_are_one_feature(fit):
-    text = "date time y\n2024-01-01 18:00 1\n2024-01-02 06:00 2\n"
+    text = "date time y\n2024-01-01 18:00 1\n2024-01-02 06:00 2\nThe end\n"
     report = fit(text, "--json").report
     assert (report["features"], report["w"], report["left_out"]) == (["date"], [2], [])
 

@@ -14,6 +14,7 @@ from gdref.cli.main import main
 
 from ..support import ROOT, gdref_command
 from .fit_support import fit_file, fit_text, run_main
+from .spellings import written
 
 MODELS = ROOT / "tests" / "cli" / "models"
 LINE = "x,y\n1,3\n2,5\n4,9\n"
@@ -70,6 +71,7 @@ def test_a_model_of_0_2_0_asks_for_its_date_format(apply):
         (PLANE, "B;note;A\n1;x;0,5\n0;y;10\n", "B;note;A;predicted y\n1;x;0,5;12,0\n0;y;10;21,0\n"),
         (LINE, "x\tn\n1\t\n\t\n2\tb\n", "x\tn\tpredicted y\n1\t\t3.0\n\t\t\n2\tb\t5.0\n"),
         (LINE, "Title\n\nx,n\nkg,\n1,a\nSource: me\n", "x,n,predicted y\n1,a,3.0\n"),
+        (LINE, "n,x,y\n,-,$\na,1,2\n", "n,x,y,predicted y\na,1,2,3.0\n"),
         (LINE, "x\n1,5\n", "x;predicted y\n1,5;4,0\n"),
         (LINE, 'x\n1\n""\n2\n', "x,predicted y\n1,3.0\n,\n2,5.0\n"),
         (LINE, "x,y\n,\n1,52\n,\n2,61\n", "x,y,predicted y\n,,\n1,52,3.0\n,,\n2,61,5.0\n"),
@@ -93,12 +95,22 @@ def test_predictions_have_the_library_s_bits(predict):
     assert [float(row[-1]) for row in rows] == gdref.predict(xs, line.w, line.b)
 
 
+def test_any_table_that_was_fitted_can_be_predicted(tmp_path):
+    for seed in range(300):
+        (*xs, _), has_summary, text = written(seed)
+        fitted = fit_text(tmp_path, text, "--json", "--predict", tmp_path / "table.csv")
+        if fit_text(tmp_path, text).status == 0 and not has_summary:
+            report = fitted.report
+            wanted = gdref.predict(list(zip(*xs)), report["w"], report["b"])
+            assert [y for y in report["predictions"] if y is not None] == wanted, text
+
+
 def test_a_formula_stays_text(predict):
     out = predict(LINE, "x,=n,u\n-1,@SUM(A1),-5 kg\n2,-1+2,+3\n").out
     assert out == "x,'=n,u,predicted y\n-1,'@SUM(A1),-5 kg,-1.0\n2,'-1+2,+3,5.0\n"
 
 
-@pytest.mark.parametrize("bad", ["Bo,", "Bo,?", "Bo,ill", "Bo"])
+@pytest.mark.parametrize("bad", ["Bo,", "Bo,?", "Bo,ill", "A,", "Bo"])
 @pytest.mark.parametrize("place", [1, 2, 3])
 def test_a_row_that_cannot_be_predicted_keeps_its_place(predict, bad, place):
     lines = ["n,x", "Al,1", "Cy,2", "Di,3"] if bad == "Bo" else ["n,x", "Al,1", "Cy,2"]
@@ -108,6 +120,15 @@ def test_a_row_that_cannot_be_predicted_keeps_its_place(predict, bad, place):
     result = predict(LINE, "\n".join(lines), "--drop-missing")
     assert result.out.splitlines()[place] == ("Bo,," if bad == "Bo" else bad + ",")
     assert len(result.out.splitlines()) == len(lines) and f"line {place + 1}:" in result.err
+
+
+def test_totals_are_left_out_only_on_request(predict):
+    queries = "n,x\n" + "a,1\nb,\n" * 900 + "Total,900\n"
+    rows = predict(LINE, queries, "--drop-missing").out.splitlines()
+    assert rows[1:] == ["a,1,3.0", "b,,"] * 900 + ["Total,900,1801.0"]
+    assert (
+        predict(LINE, queries, "--drop-missing", "--totals", "drop").out.splitlines() == rows[:-1]
+    )
 
 
 def test_codes_for_missing_values(predict):

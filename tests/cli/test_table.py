@@ -137,10 +137,16 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         ("time,speed\nseconds,knots\n" + LINE, "time speed"),
         ("time,speed\n---,---\nms,km/h\n" + LINE, "time speed"),
         ("x y\nkg mm\n1 3\n2 5\n4 9\n", "x y"),
+        ("Jane Doe\nLeeds England\n  1  3\n  2  5\n  4  9\n", "column 1 column 2"),
         ("x, y\n" + LINE, "x y"),
         *(
             (prose + LINE, "column 1 column 2")
-            for prose in ("Sales for 2023, by region\n", "Elm Road, Leeds\n\n", "By Al,Bo, Cy\n")
+            for prose in (
+                "depth,flow\nft,cfs\n",
+                "Sales for 2023, by region\n",
+                "Elm Road, Leeds\n\n",
+                "By Al,Bo, Cy\n",
+            )
         ),
         *(
             (prose + "1 3\n2 5\n4 9\n", "column 1 column 2")
@@ -214,6 +220,8 @@ REFUSED = {
     "a late table": ("x\ty\n" + LONG + "\na\tb\n1\t9\n", "line 1502 seems", [1, 1499]),
     "late numbers": ("x\ty\tz\n" + LONG.replace("\n", "\ttbd\n") + "5\t6\t7\n", "'z'", [1500]),
     "a title apart": ("x,y\n" + LINE + "\nAfternoon\n5,11\n", "line 6 has 1", [3]),
+    "a title below an empty row": ("x,y\n" + LINE + ",\nLater,\n5,11\n", "line 6", [3]),
+    "a title above the names again": ("x,y\n" + LINE + "Later\nx,y\n5,11\n", "line 5", [3]),
     "a late table with no gap": ("x\ty\n" + LONG + "a\tb\n1\t9\n", "line 1501", [1499]),
     "a wider table apart": ("x,y\n" + LINE + "\n1,2,3\n", "line 6 has 3", [3, 3]),
     "two faults": ("x;y\n1,200;2\n3,400;5\n?;1\n5,500;9\n", "could be", [3, 3]),

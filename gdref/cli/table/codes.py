@@ -10,7 +10,7 @@ from fractions import Fraction
 from ...exact import Vector
 from .options import Refusal
 
-NINES = re.compile(r"-?9+(\.9+)?")
+NINES = re.compile(r"-?(9+(\.9+)?|9{3,}0+)")  # the last as in 9.99E+30
 EXACT = Context(prec=40_000)  # more digits than a number within the size limit has
 FEWEST_DIGITS = 10  # among fewer other rows, all single digits, two nines are chance
 
@@ -37,8 +37,9 @@ class Codes:
         ends = list(self.ends)
         are_digits = all(abs(end) < 10 and end.denominator == 1 for end in ends)
         for code, *rest in (ends, ends[::-1]) if ends[1:] else ():
-            (line, count), spread = self.ends[code], abs(rest[-1] - rest[0])
-            text = f"{EXACT.divide(code.numerator, code.denominator):f}"
+            if len(rest) > 2 and self.ends[rest[-1]][1] > 1 and NINES.fullmatch(spelled(rest[-1])):
+                del rest[-1]  # each end may have a code
+            (line, count), spread, text = self.ends[code], abs(rest[-1] - rest[0]), spelled(code)
             # Two levels, such as -1 and 1, are data.
             is_odd = NINES.fullmatch(text) or (code < 0 <= rest[0] and spread)
             is_chance = are_digits and (self.count - count < FEWEST_DIGITS or not spread)
@@ -46,5 +47,9 @@ class Codes:
                 raise Refusal(
                     f"line {line}, column {self.name!r}: {text} may be a code for a missing value."
                     f" It is in {count:,} rows, far from the rest",
-                    {f"--missing {text}": "if it is one", "--missing none": "if it is data"},
+                    {f"--missing {text}": f"if {text} is one", "--missing none": "if it is data"},
                 )
+
+
+def spelled(number: Fraction) -> str:
+    return f"{EXACT.divide(number.numerator, number.denominator):f}"

@@ -11,14 +11,14 @@ from .block import Block
 from .cells import NUMBER, TEXT, readings
 from .names import could_be_row_names, names_in
 from .options import Refusal
-from .rows import Row, is_marked, is_setting, trimmed
+from .rows import WIDE_GAP, Row, is_marked, is_setting, trimmed
 
 YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-%$€£]|(°|deg ?)[CFKNEW]?|[kMmchµμun]?(m[23²³]?|[gsVAWNJlLK]|Pa|Hz|Wh|mol|bar)"
     r"(\^\d)?(/\S{1,4})?|h|min|sec|lbs?|ft|pp[mb]|psi|rpm|[mk]ph|dB|USD|EUR|Avg|Smp|(?i:yy|dd|hh)\S*"
-    r"|(?i:(milli|centi|kilo)?(second|met(er|re)|gram|volt|amp|watt)s|degrees?( \w+)?|celsius"
-    r"|percent|knots|inches|feet|pounds|minutes|hours|days|dollars)"
+    r"|(?i:(milli|centi|kilo)?(second|met(er|re)|gram|volt|amp|watt)s?|degrees?( \w+)?|celsius"
+    r"|unitless|percent|knots|inches|feet|pounds|minutes|hours|days|dollars)"
 )
 LEGEND = re.compile(r"^@|^[^(\[]*=")
 SENTENCE = re.compile(rf"{LEGEND.pattern}|:$|(?<!\S)(the|of|by|for|and|with|is|was)(?!\S)")
@@ -58,22 +58,29 @@ def is_prose(header: Header, above: list[Row], block: Block) -> bool:
     text = block.texts[line].strip("#/ \r\n")
     if block.knows(names):
         return False
-    if are_units(names) and any(UNIT.fullmatch(name) for name in names if name[1:]):  # unlike V, m
+    if are_units(names) and has_a_unit(names):
         return any(n == line - 1 and len(trimmed(cells)) > 1 for n, cells in above)
     if len(trimmed(names)) > block.width:
         return is_title(header, block)
     if not is_spaced_as_prose(line, block):
         return block.separator == " " and bool(LEGEND.search(text))
-    is_apart = not block.texts.get(line + 1, "").strip() and text[:1].isupper()
+    before, after = (block.texts.get(n, "").strip() for n in (line - 1, line + 1))
+    is_address = before[:1].isalnum() and WIDE_GAP in block.texts[block.first_line]
+    is_apart = text[:1].isupper() and (is_address or not after)
     between = [
         cells for n, cells in above if n > line and (block.separator != " " or not is_marked(cells))
     ]
-    is_cut_off = not all(any(map(UNIT.fullmatch, cells)) for cells in between)
+    is_cut_off = any(len(row) > block.width or not any(map(UNIT.fullmatch, row)) for row in between)
     return is_apart or is_cut_off or bool(SENTENCE.search(text))
 
 
 def are_units(names: list[str]) -> bool:
     return 2 * len(list(filter(UNIT.fullmatch, names))) > len(list(filter(None, names)))
+
+
+def has_a_unit(names: list[str]) -> bool:
+    """Single letters, as V and m, are as often names."""
+    return any(UNIT.fullmatch(name) for name in names if len(name) > 1)
 
 
 def is_spaced_as_prose(line: int, block: Block) -> bool:
@@ -113,7 +120,7 @@ def is_label(names: list[str], block: Block) -> bool:
     return words > block.values_in(names) and is_enough
 
 
-def best_header(found: list[Header], block: Block) -> Header:
+def best_header(found: list[Header], block: Block) -> Header | None:
     """All give the same numbers, so this choice is no cause to refuse."""
     complete = {header.line: header for header in found if block.is_named_by(header.names)}
 
@@ -127,7 +134,10 @@ def best_header(found: list[Header], block: Block) -> Header:
         is_words = sum(block.kind(name).is_number for name in names) < block.least_values
         return block.knows(names), is_words, line in complete, not describes, line
 
-    return max(found, key=merit)
+    best = max(found, key=merit)
+    upper = complete.get(best.line - 1)
+    may_be_units = upper and has_a_unit(best.names) and not is_title(upper, block)
+    return None if may_be_units and not block.knows(best.names) else best
 
 
 def check_header(block: Block, header: Header | None) -> None:

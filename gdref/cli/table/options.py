@@ -33,8 +33,10 @@ class Refusal(InvalidInput):
 
     def __init__(self, problem: str, remedies: dict[str, str]) -> None:
         self.problem, self.remedies = problem, remedies
-        advice = [f"\n  give {options}  {when}" for options, when in remedies.items()]
-        super().__init__(problem + "".join(advice))
+
+    def __str__(self) -> str:
+        advice = [f"\n  give {options}  {when}" for options, when in self.remedies.items()]
+        return self.problem + "".join(advice)
 
     @staticmethod
     def of(error: InvalidInput, place: str) -> Refusal:

@@ -20,7 +20,7 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 STRAY_QUOTE = re.compile(r'^(# .*)"(?=[^\s",;|][^"]*$)')  # in a comment: it could close no cell
 WIDE_GAP = "  "  # as a separator: two or more spaces, so that a cell may hold one
 WORD, GAP = re.compile(r"\S+"), re.compile(r"\s{2,}")
-RULE = re.compile(r"[-=:+_─]+|```.*")
+RULE = re.compile(r"[-=:+_─,]+|```.*")
 COMMENT_MARK = re.compile(r"\s*(?:#+|//)")
 SURE_COMMENT = re.compile(r"\s*(?:#+|//)(?:\s|$)")
 SPACING = re.compile(

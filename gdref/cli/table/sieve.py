@@ -40,7 +40,8 @@ class Sieve:
         self.columns, self.used, self.formats = source.columns, used, formats
         taken = {c.index for c in used} | {c.time.index for c in used if c.time}
         self.unused = [column for column in self.columns if column.index not in taken]
-        self.valued = [c for c in self.columns if c.kind.is_value or c.index in taken]
+        self.valued = [*used, *(column for column in self.unused if column.kind.is_value)]
+        self.end = 1 + max(*taken, *(column.index for column in self.valued))
         self.names = trimmed(source.header.names) if source.header else None
         # These would have been features, had a number come sooner.
         is_default = self.options.features is None
@@ -163,7 +164,7 @@ class Sieve:
         """Whether a row of another width shows that none of its values has moved."""
         if self.is_as_wide(cells):
             return True
-        end = self.valued[-1].index + 1
+        end = self.end
         if len(cells) < end:
             return False
         # A stray separator in a name moves the last value, or its mark of a gap, into the note.
@@ -184,9 +185,10 @@ class Sieve:
             self.skipped.add(RULE, [line])
         elif trimmed(cells) == self.names:
             self.skipped.add(HEADER_AGAIN, [line])
+            self.refusal_of_notes.remedies.pop("--drop-missing", None)  # they were its title
         elif problem == DECLARED:
             self.drop(row, problem)
-        elif self.options.totals == "drop" and any(map(statistic_named, cells)):
+        elif self.options.totals == "drop" and self.has_label(cells):
             self.skipped.add(SUMMARY, [line])
         elif self.is_note(cells, is_apart=follows_gap or bool(self.notes)):
             self.add_note(row, problem, follows_gap)
@@ -194,17 +196,20 @@ class Sieve:
             self.labelled.append((row, problem))
             self.add_note(row, problem, follows_gap)
         else:
-            self.drop(row, problem, follows_gap)
+            self.drop(row, problem)
 
     def has_label(self, cells: list[str]) -> bool:
         """Whether a word such as `Total` stands in place of a number."""
         return self.is_as_wide(cells) and any(statistic_named(cells[c.index]) for c in self.used)
 
-    def drop(self, row: Row, problem: str, follows_gap: bool = False) -> None:
+    def drop(self, row: Row, problem: str) -> None:
         if problem != DECLARED and not self.options.drop_missing:
-            raise Refusal(problem, self.cures(row, may_end=follows_gap) | DROP_MISSING)
+            raise Refusal(problem, self.cures(row, may_end=self.is_apart(row)) | DROP_MISSING)
         self.first_problem = self.first_problem or problem
         self.skipped.add(UNREADABLE, [row[0]])
+
+    def is_apart(self, row: Row) -> bool:
+        return row[0] > self.last_data_line + 1
 
     def cures(self, row: Row, may_end: bool) -> dict[str, str]:
         """What else than a bad row it may be."""
@@ -214,7 +219,7 @@ class Sieve:
             remedies[f"--header {line}"] = "if these are the names"
         if may_end and self.last_data_line:
             remedies[f"--lines :{line - 1}"] = "if the table ends above it"
-        if any(map(statistic_named, cells)):
+        if self.has_label(cells):
             remedies["--totals drop"] = "if it is a summary"
         return remedies
 
@@ -244,7 +249,7 @@ class Sieve:
             self.heading_line = line
         if not self.notes:
             # To drop a heading, or a title that stands apart, would join two tables.
-            drop = {} if follows_gap or is_heading else DROP_MISSING
+            drop = {} if self.is_apart(row) or is_heading else DROP_MISSING
             self.refusal_of_notes = Refusal(problem, self.cures(row, may_end=True) | drop)
         self.notes.append(line)
 

@@ -92,6 +92,7 @@ class Summaries:
         self.options, self.skipped, self.width = source.options, source.skipped, len(source.columns)
         self.tallies = tallies  # by their places among the used columns
         self.first: list[Row] = []
+        self.used_places = set(range(self.width)) - {column.index for column in unused}
         # A label that every row has is no label.
         self.labelling = [c for c in unused if not all(map(may_name_one, c.sample))]
 
@@ -156,8 +157,10 @@ class Summaries:
         return [row for row in rows if row[0] not in lines]
 
     def is_proven(self, cells: list[str]) -> bool:
+        labels = self.labels_in(cells) + [cell_at(cells, j) for j in self.used_places]
+        named = set(map(statistic_named, labels)) - {None}
         try:
-            return any(name in map(statistic_named, cells) for name in held(self.numbers_in(cells)))
+            return bool(named) and not named.isdisjoint(held(self.numbers_in(cells)))
         except Unreadable:
             return False
 
