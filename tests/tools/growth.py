@@ -1,4 +1,4 @@
-"""Time each kind of call and `gdref fit`, at a usual size and at ten times it."""
+"""Time each kind of call, `gdref fit` and `gdref predict`, at a usual size and at ten times it."""
 
 import random
 import subprocess
@@ -63,21 +63,24 @@ for name, call in CALLS.items():
     times = (milliseconds(call, *data) for data in tables)
     print(f"| {name} | " + " | ".join(times) + " |", flush=True)
 
-print("\n| `gdref fit`, rows × columns | seconds | peak MB |\n|---|---|---|")
+
+def measure(label, *words):
+    start = time.perf_counter()
+    output = subprocess.check_output([sys.executable, "-c", COMMAND, *words])
+    elapsed, peak = time.perf_counter() - start, int(output.splitlines()[-1]) / 1024
+    print(f"| {label} | {elapsed:.1f} | {peak:.0f} |", flush=True)
+    return output.splitlines()[0]
+
+
+print("\n| command, rows × columns | seconds | peak MB |\n|---|---|---|")
 with tempfile.TemporaryDirectory() as folder:
-    for m, n, flags in (
-        (100_000, 4, ""),
-        (1_000_000, 4, ""),
-        (2_000, 201, ""),
-        (100_000, 4, "--alpha 0.1 --steps 99 --scale z-score"),
-    ):
-        path = Path(folder, "table.csv")
+    path, model = Path(folder, "table.csv"), Path(folder, "model.json")
+    for m, n in (100_000, 4), (1_000_000, 4), (2_000, 201):
         with path.open("w") as file:
             for _ in range(m):
                 print(*(f"{RNG.gauss(3, 2):.4f}" for _ in range(n)), sep=",", file=file)
-        start = time.perf_counter()
-        output = subprocess.check_output(
-            [sys.executable, "-c", COMMAND, "fit", path, *flags.split()]
-        )
-        elapsed, peak = time.perf_counter() - start, int(output.split()[-1]) / 1024
-        print(f"| {m:,} × {n}{' with `--scale`' if flags else ''} | {elapsed:.1f} | {peak:.0f} |")
+        model.write_bytes(measure(f"`fit` {m:,} × {n}", "fit", path, "--json"))
+        measure(f"`predict` {m:,} × {n}", "predict", model, path)
+        if m == 100_000:
+            scaling = "--alpha 0.1 --steps 99 --scale z-score".split()
+            measure(f"`fit --scale` {m:,} × {n}", "fit", path, *scaling)
