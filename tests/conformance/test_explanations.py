@@ -2,7 +2,6 @@
 
 import itertools
 import random
-from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +10,9 @@ from gdref.conformance.diagnosis import explain
 from gdref.conformance.diagnosis.formulas.notation import as_text
 from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.diagnosis.observations import OBSERVATIONS
+from gdref.conformance.in_process import Call
 from gdref.conformance.protocol import ARGUMENTS, flattened
+from gdref.conformance.report.text import full_report
 
 from ..subjects import routine, variants
 from ..subjects.coursework import COURSEWORK
@@ -31,17 +32,13 @@ HABITS_IN_GALLERY = {
 }
 
 
-@cache
-def on_gallery(name):
-    adapter, diagnoses, shown_by = GALLERY[name]
-    also = ["descend"] if "cost-gradient-mismatch" in diagnoses else []
-    return verdict_on(offering(adapter, shown_by, *also))
+UNEXPLAINED = ["integer-division", "not-a-number", "waits-at-minimum"]
 
 
-@cache
-def on_coursework(name):
-    operation, function, _, declared = COURSEWORK[name]
-    return verdict_on(**{operation: function}, **declared)
+def is_explained(verdict):
+    [finding] = verdict.findings
+    said = [entry.wrong or entry.extent for entry in verdict.explanations.values()]
+    return bool(finding.mistakes or finding.observations or finding.declare or any(said))
 
 
 def assert_formulas_are_true(verdict, operation, function):
@@ -72,35 +69,27 @@ def assert_formulas_are_true(verdict, operation, function):
 
 def test_the_faults_cover_every_id():
     assert {name for _, names, _ in GALLERY.values() for name in names} == set(ADVICE)
-    assert {name for _, _, true, _ in COURSEWORK.values() for name in true} > set(OBSERVATIONS)
+    assert {name for _, _, ids, *_ in COURSEWORK.values() for name in ids} > set(OBSERVATIONS)
 
 
 @pytest.mark.parametrize("name", GALLERY)
 def test_a_gallery_fault_gets_its_own_ids_and_true_formulas(name):
     adapter, diagnoses, shown_by = GALLERY[name]
-    verdict = on_gallery(name)
+    also = ["descend"] if "cost-gradient-mismatch" in diagnoses else []
+    verdict = verdict_on(offering(adapter, shown_by, *also))
+    assert is_explained(verdict) == (name not in UNEXPLAINED)
     assert (verdict.diagnoses, len(verdict.findings)) == (diagnoses, 1)
     assert verdict.observations == HABITS_IN_GALLERY.get(name, [])
     assert_formulas_are_true(verdict, shown_by, getattr(adapter, shown_by))
 
 
 @pytest.mark.parametrize("name", COURSEWORK)
-def test_a_coursework_fault_gets_only_true_ids_and_formulas(name):
-    operation, function, true, _ = COURSEWORK[name]
-    verdict = on_coursework(name)
-    assert len(verdict.findings) == 1 and {*verdict.diagnoses, *verdict.observations} <= true
+def test_a_coursework_fault_gets_its_own_ids_and_true_formulas(name):
+    operation, function, ids, says, declared = COURSEWORK[name]
+    verdict = verdict_on(**{operation: function}, **declared)
+    assert len(verdict.findings) == 1 and {*verdict.diagnoses, *verdict.observations} == ids
+    assert (ids or says) and says in full_report(verdict, Call([operation]))
     assert_formulas_are_true(verdict, operation, function)
-
-
-def test_nine_faults_in_ten_are_explained():
-    def is_explained(verdict):
-        [finding] = verdict.findings
-        said = [entry.wrong or entry.extent for entry in verdict.explanations.values()]
-        return bool(finding.mistakes or finding.observations or finding.declare or any(said))
-
-    unexplained = [name for name in GALLERY if not is_explained(on_gallery(name))]
-    assert unexplained == ["integer-division", "not-a-number", "waits-at-minimum"]
-    assert all(is_explained(on_coursework(name)) for name in COURSEWORK)
 
 
 @pytest.mark.parametrize(
@@ -200,6 +189,32 @@ def test_a_cost_is_written_as_its_author_would(source, text):
 def test_a_prediction_has_a_formula():
     verdict = verdict_on(predict=lambda xs, w, b: [w[0] * (x[0] + b) for x in xs])
     assert verdict.computes == {"predict": "w*(b + x)"}
+
+
+def test_dividing_by_the_parameters_is_not_taken_for_a_fixed_divisor():
+    class OverParameters(routine.Routine):
+        def divisor(self, xs):
+            return len(xs[0]) + 1
+
+    [finding] = verdict_on(gradient=OverParameters().gradient).findings
+    assert finding.mistakes == {"wrong-divisor": "it divides by the number of parameters"}
+
+
+def test_a_formula_must_give_the_answer_that_failed():
+    def wrong_on_whole_numbers(xs, ys, w, b):
+        is_whole = len(xs) > 2 and all(y.is_integer() for y in ys)
+        return RIGHT.cost(xs, ys, w, b) + (1 if is_whole else 0)
+
+    assert verdict_on(cost=wrong_on_whole_numbers, max_features=1).computes == {}
+
+
+def test_a_formula_that_sees_a_move_with_no_formula_is_not_shown():
+    class ClipsThenMovesB(routine.Routine):
+        def step(self, xs, ys, w, b, alpha):
+            w = [v - alpha * max(-5, min(d, 5)) for v, d in zip(w, self.gradient(xs, ys, w, b)[0])]
+            return w, RIGHT.step(xs, ys, w, b, alpha)[1]
+
+    assert verdict_on(descend=ClipsThenMovesB().descend).computes == {}
 
 
 def test_a_clipped_error_has_no_formula():

@@ -1,7 +1,7 @@
 """Thirty faulty routines in the style of course work. The last ten have two faults each.
 
-They were written before the code that explains faults, and apart from it. Each lists the ids of
-mistakes and observations that are true of it (model-labelled). Any other id is a false one.
+They were written before the code that explains faults, and apart from it. Each lists the ids of the
+mistakes and observations that it must get (model-labelled), and what else its report must say.
 """
 
 import math
@@ -10,9 +10,9 @@ import random
 COURSEWORK = {}
 
 
-def faulty(operation, true="", **declared):
+def faulty(operation, ids="", says="", **declared):
     def register(function):
-        COURSEWORK[function.__name__] = operation, function, set(true.split()), declared
+        COURSEWORK[function.__name__] = operation, function, set(ids.split()), says, declared
         return function
 
     return register
@@ -32,7 +32,7 @@ def derivatives(xs, ys, w, b):
     return [d / len(xs) for d in dw], db / len(xs)
 
 
-@faulty("descend")
+@faulty("descend", says="dw = Σ (w·x + b − y) / m")
 def forgets_x_in_dw(xs, ys, w, b, alpha, steps):
     m = len(xs)
     for _ in range(steps):
@@ -42,7 +42,7 @@ def forgets_x_in_dw(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend")
+@faulty("descend", says="db = Σ (w·x − y) / m")
 def leaves_b_out_of_the_prediction(xs, ys, w, b, alpha, steps):
     for _ in range(steps):
         dw, db = derivatives(xs, ys, w, 0)
@@ -64,7 +64,7 @@ def assigns_in_place_of_adding(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend", "intercept-update wrong-divisor other-convention")
+@faulty("descend", says="db = Σ (w·x + b − y)\n")
 def divides_only_dw(xs, ys, w, b, alpha, steps):
     m = len(xs)
     for _ in range(steps):
@@ -167,7 +167,7 @@ def stops_on_a_small_gradient(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend")
+@faulty("descend", says="db = Σ (w·x + b − y) / m + b / α")
 def replaces_theta_with_the_step(xs, ys, w, b, alpha, steps):
     for _ in range(steps):
         dw, db = derivatives(xs, ys, w, b)
@@ -176,21 +176,21 @@ def replaces_theta_with_the_step(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("gradient")
+@faulty("gradient", says="dw = Σ (w·x + b − y)²·x / m")
 def squares_the_error_in_the_gradient(xs, ys, w, b):
     m = len(xs)
     errors = [(h(x, w, b) - y) ** 2 for x, y in zip(xs, ys)]
     return [sum(e * x[j] for e, x in zip(errors, xs)) / m for j in range(len(w))], sum(errors) / m
 
 
-@faulty("gradient")
+@faulty("gradient", says="dw = Σ (w·x + b − x·y) / m")
 def multiplies_only_y_by_x(xs, ys, w, b):
     m = len(xs)
     dw = [sum(h(x, w, b) - y * x[j] for x, y in zip(xs, ys)) / m for j in range(len(w))]
     return dw, sum(h(x, w, b) - y for x, y in zip(xs, ys)) / m
 
 
-@faulty("cost")
+@faulty("cost", says="J = Σ (w·x̄ + b − ȳ)² / 2")
 def squares_the_sum(xs, ys, w, b):
     total = 0
     for x, y in zip(xs, ys):
@@ -198,12 +198,12 @@ def squares_the_sum(xs, ys, w, b):
     return total**2 / (2 * len(xs))
 
 
-@faulty("cost")
+@faulty("cost", says="J = Σ (w·x + b − y²) / (2·m)")
 def squares_only_y(xs, ys, w, b):
     return sum(h(x, w, b) - y**2 for x, y in zip(xs, ys)) / (2 * len(xs))
 
 
-@faulty("predict")
+@faulty("predict", says="right with one feature; wrong from two")
 def adds_b_for_each_feature(xs, w, b):
     return [sum(w[j] * x[j] + b for j in range(len(w))) for x in xs]
 
@@ -237,7 +237,7 @@ def takes_y_minus_f_and_doubles(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend", "skipped-row wrong-divisor")
+@faulty("descend", "skipped-row", says="/ (m − 1), and the last row is left out")
 def counts_rows_one_short(xs, ys, w, b, alpha, steps):
     m = len(xs) - 1
     for _ in range(steps):
@@ -312,7 +312,7 @@ def starts_at_one_and_multiplies_by_m(xs, ys, w, b):
     return 1 / 2 * m * total
 
 
-@faulty("gradient", "other-convention")
+@faulty("gradient", says="db = 2·Σ (w·x − b − y) / m")
 def subtracts_b_and_doubles(xs, ys, w, b):
     n = len(xs)
     errors = [y - h(x, w, 0) + b for x, y in zip(xs, ys)]

@@ -71,11 +71,18 @@ def never_reset(in_place):
     return descend
 
 
-def per_row(divided):
+def per_row(divided, running=False, in_turn=False):
+    """The update is indented into the loop over rows, with or without the sums above it."""
+
     def step(self, xs, ys, w, b, alpha):
+        theta, sums = [*w, b], [0.0] * (len(w) + 1)
         for row, y in zip(xs, ys):
-            w, b = RIGHT.step([row], [y], w, b, alpha / (len(xs) if divided else 1))
-        return w, b
+            seen = theta if in_turn else theta.copy()
+            for j, x in enumerate([*row, 1]):
+                [error] = RIGHT.errors([row], [y], seen[:-1], seen[-1])
+                sums[j] = sums[j] + error * x if running else error * x
+                theta[j] -= alpha * sums[j] / (len(xs) if divided else 1)
+        return theta[:-1], theta[-1]
 
     return step
 
@@ -138,6 +145,12 @@ fault("sums-kept", "accumulator-not-reset", descend=never_reset(False))
 fault("means-kept", "accumulator-not-reset", descend=never_reset(True))
 fault("stochastic", "per-row-update", step=per_row(False))
 fault("stochastic-over-m", "per-row-update", step=per_row(True))
+fault("running-sums", "per-row-update", step=per_row(False, running=True))
+fault("running-means", "per-row-update", step=per_row(True, running=True))
+fault("stochastic-in-turn", "per-row-update", step=per_row(False, in_turn=True))
+fault("stochastic-over-m-in-turn", "per-row-update", step=per_row(True, in_turn=True))
+fault("running-sums-in-turn", "per-row-update", step=per_row(False, running=True, in_turn=True))
+fault("running-means-in-turn", "per-row-update", step=per_row(True, running=True, in_turn=True))
 fault("first-row", "skipped-row", errors=without(0))
 fault("last-row", "skipped-row", errors=without(-1))
 fault(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
+from typing import Any
 
 from ...mse import CONVENTIONS, Convention, factor
 from ..case import Case
@@ -15,7 +16,7 @@ from ..expected.bounds import design, dot, errors_at
 from ..expected.comparison import Subject
 from .formulas.formula import Formula, variables_for
 from .formulas.samples import first_feature
-from .mistakes import EVERY_SIGN, SEES_NEW, STEPPED_TWICE
+from .mistakes import EVERY_SIGN, SEES_NEW
 from .probes import padded, reply_to
 
 Point = list[float]
@@ -51,88 +52,79 @@ ORDERS_IN_TURN: dict[str, Order] = {
     SEES_NEW["b"]: intercept_first,
     "each parameter sees the new values of those before it": one_at_a_time,
     "b moves first, then each weight sees the new values": lambda n: [[n], *one_at_a_time(n - 1)],
-    "each parameter sees the new values of those after it": lambda n: one_at_a_time(n)[::-1],
     "each weight sees the new values of those before it": lambda n: [
         [0, n],
         *one_at_a_time(n - 1)[1:],
     ],
 }
 MISCOUNTS = {1: "it takes one step too many", -1: "it takes one step too few"}
+OFF_ON = (False, True)
+NO_SUMS = slice(0)
 CARRIED_SUMS = [slice(None), slice(-1), slice(-1, None)]  # all, the weights', or b's
 # What is left of the sums: all of them, or what dividing them in place has made of them.
 CARRIED_SHARES: list[Callable[[int], float]] = [lambda m: 1, lambda m: 1 / m, lambda m: 2 / m]
 
 
 @dataclass(frozen=True)
-class Guess:
+class Loop:
     """A way to run, and what would be wrong with it."""
 
-    run: Callable[[Case], Point]
+    slopes: Slopes
+    order: Order
+    more_steps: int = 0
+    is_stale: bool = False  # every slope is taken at the start
+    carried: slice = field(default_factory=lambda: NO_SUMS)  # those that go on into the next step
+    share: Callable[[int], float] = CARRIED_SHARES[0]
+    is_by_rows: bool = False  # it moves after each row
+    is_running: bool = True  # by the sums so far, and not by that row alone
+    is_averaged: bool = False  # α is divided by m
     mistakes: dict[str, str] = field(default_factory=dict)
     convention: str | None = None
 
-    def also(self, name: str, text: str) -> Guess:
-        return replace(self, mistakes=self.mistakes | {name: text})
+    def but(self, name: str, text: str, **switches: Any) -> Loop:
+        return replace(self, mistakes=self.mistakes | {name: text}, **switches)
+
+    def run(self, case: Case) -> Point:
+        point, sums = case.point, [0.0] * (case.n + 1)
+        alpha = case.alpha / case.m if self.is_averaged else case.alpha
+        carried = range(case.n + 1)[self.carried]
+        batches = [case]
+        if self.is_by_rows:
+            batches = [replace(case, xs=[row], ys=[y]) for row, y in zip(case.xs, case.ys)]
+        for _ in range(case.steps + self.more_steps):
+            sums = [self.share(case.m) * s if j in carried else 0.0 for j, s in enumerate(sums)]
+            for batch, group in product(batches, self.order(case.n)):
+                now = self.slopes(batch, case.point if self.is_stale else point)
+                for j in group:
+                    sums[j] = sums[j] + now[j] if self.is_running else now[j]
+                    point[j] -= alpha * sums[j]
+        return point
 
 
-def run(slopes: Slopes, order: Order, case: Case) -> Point:
-    point = case.point
-    for _, group in product(range(case.steps), order(case.n)):
-        now = slopes(case, point)
-        for j in group:
-            point[j] -= case.alpha * now[j]
-    return point
+def across_steps(loop: Loop) -> Iterator[Loop]:
+    yield loop
+    yield loop.but("stale-gradient", "every step uses the first gradient", is_stale=True)
+    for carried, share in product(CARRIED_SUMS, CARRIED_SHARES):
+        text = "sums carry over from step to step"
+        yield loop.but("accumulator-not-reset", text, carried=carried, share=share)
 
 
-def run_carrying(
-    slopes: Slopes, order: Order, kept: slice, share: Callable[[int], float], case: Case
-) -> Point:
-    point, totals = case.point, [0.0] * (case.n + 1)
-    carried = range(case.n + 1)[kept]
-    for _, group in product(range(case.steps), order(case.n)):
-        now = slopes(case, point)
-        for j in group:
-            totals[j] = now[j] + (share(case.m) * totals[j] if j in carried else 0.0)
-            point[j] -= case.alpha * totals[j]
-    return point
+def within_a_step(loop: Loop) -> Iterator[Loop]:
+    for text, order in ORDERS_IN_TURN.items():
+        yield loop.but("sequential-update", text, order=order)
+    by_rows = loop.but("per-row-update", "the update is inside the loop over rows", is_by_rows=True)
+    for order, is_averaged, is_running in product(RIGHT_ORDERS.values(), OFF_ON, OFF_ON):
+        yield replace(by_rows, order=order, is_averaged=is_averaged, is_running=is_running)
 
 
-def run_by_rows(
-    slopes: Slopes, order: Order, is_averaged: bool, is_running: bool, case: Case
-) -> Point:
-    """With the update inside the loop over rows: by each row's slopes, or by their sums so far."""
-    point = case.point
-    alpha = case.alpha / case.m if is_averaged else case.alpha
-    for _ in range(case.steps):
-        totals = [0.0] * len(point)
-        for (row, y), group in product(zip(case.xs, case.ys), order(case.n)):
-            now = slopes(replace(case, xs=[row], ys=[y]), point)
-            for j in group:
-                totals[j] = totals[j] + now[j] if is_running else now[j]
-                point[j] -= alpha * totals[j]
-    return point
-
-
-def loops_around(slopes: Slopes, order: Order) -> Iterator[Guess]:
-    yield Guess(partial(run, slopes, order))
-    stale = Guess(partial(run, lambda case, _: slopes(case, case.point), order))
-    yield stale.also("stale-gradient", "every step uses the first gradient")
-    for kept, share in product(CARRIED_SUMS, CARRIED_SHARES):
-        carrying = Guess(partial(run_carrying, slopes, order, kept, share))
-        yield carrying.also("accumulator-not-reset", "sums carry over from step to step")
-
-
-def with_miscounts(guesses: Iterable[Guess]) -> Iterator[Guess]:
-    def miscounted(guess: Guess, more: int, case: Case) -> Point:
-        return guess.run(replace(case, steps=case.steps + more))
-
-    for guess in guesses:
-        yield guess
+def with_miscounts(loops: Iterable[Loop]) -> Iterator[Loop]:
+    for loop in loops:
+        yield loop
         for more, text in MISCOUNTS.items():
-            yield replace(guess, run=partial(miscounted, guess, more)).also("step-count", text)
+            yield loop.but("step-count", text, more_steps=more)
 
 
-def around_formulas(formulas: dict[str, Formula]) -> Iterator[Guess]:
+def around_formulas(formulas: dict[str, Formula]) -> Iterator[Loop]:
     """Runs of the recovered step, for one feature."""
     dw, db = formulas["dw"], formulas["db"]
 
@@ -141,7 +133,8 @@ def around_formulas(formulas: dict[str, Formula]) -> Iterator[Guess]:
         return [dw.value(variables), *[0.0] * (case.n - 1), db.value(variables)]
 
     orders: dict[str, Order] = {"": all_at_once, "w": weights_first, "b": intercept_first}
-    return with_miscounts(loops_around(slopes, orders[dw.reading.sees_new + db.reading.sees_new]))
+    order = orders[dw.reading.sees_new + db.reading.sees_new]
+    return with_miscounts(across_steps(Loop(slopes, order)))
 
 
 def gradient_of(convention: Convention, sign: int, case: Case, point: Point) -> Point:
@@ -150,26 +143,13 @@ def gradient_of(convention: Convention, sign: int, case: Case, point: Point) -> 
     return [scale * dot(errors, column) for column in zip(*design(case))]
 
 
-def around_gradient(update: str) -> Iterator[Guess]:
+def around_gradient(update: str) -> Iterator[Loop]:
     """Runs of the right gradient, or its opposite, for any number of features."""
     for convention, sign in product(CONVENTIONS, (1, -1)):
         slopes = partial(gradient_of, convention, sign)
-        for guess in with_miscounts(ways_to_apply(slopes, RIGHT_ORDERS[update])):
-            signed = guess if sign > 0 else guess.also("wrong-sign", EVERY_SIGN)
-            yield replace(signed, convention=convention)
-
-
-def ways_to_apply(slopes: Slopes, right_order: Order) -> Iterator[Guess]:
-    yield from loops_around(slopes, right_order)
-    for text, order in ORDERS_IN_TURN.items():
-        yield Guess(partial(run, slopes, order)).also("sequential-update", text)
-    twice = Guess(partial(run, slopes, lambda n: [*right_order(n), [n]]))
-    yield twice.also("intercept-update", STEPPED_TWICE)
-    for order, is_averaged, is_running in product(
-        [all_at_once, one_at_a_time], (False, True), (False, True)
-    ):
-        by_rows = Guess(partial(run_by_rows, slopes, order, is_averaged, is_running))
-        yield by_rows.also("per-row-update", "the update is inside the loop over rows")
+        loop = Loop(slopes, RIGHT_ORDERS[update], convention=convention)
+        for guess in with_miscounts([*across_steps(loop), *within_a_step(loop)]):
+            yield guess if sign > 0 else guess.but("wrong-sign", EVERY_SIGN)
 
 
 def runs_to_ask(subject: Subject, shapes: list[tuple[int, int, int]]) -> Iterator[Case]:
@@ -183,7 +163,7 @@ def runs_to_ask(subject: Subject, shapes: list[tuple[int, int, int]]) -> Iterato
             yield as_run(made_up("descend", table, declared), declared, steps, share=0.3)
 
 
-def fits(guess: Guess, subject: Subject, cases: list[Case]) -> bool:
+def fits(guess: Loop, subject: Subject, cases: list[Case]) -> bool:
     for case in cases:
         actual = reply_to(subject, case)
         if actual is None:
@@ -199,7 +179,7 @@ def fits(guess: Guess, subject: Subject, cases: list[Case]) -> bool:
     return True
 
 
-def fitting_guesses(subject: Subject, formulas: dict[str, Formula]) -> list[Guess]:
+def fitting_guesses(subject: Subject, formulas: dict[str, Formula]) -> list[Loop]:
     narrow = list(runs_to_ask(subject, NARROW_SHAPES))
     both = narrow + list(runs_to_ask(subject, WIDE_SHAPES))
     found = [
@@ -210,7 +190,7 @@ def fitting_guesses(subject: Subject, formulas: dict[str, Formula]) -> list[Gues
     return [guess for guess in around_formulas(formulas) if fits(guess, subject, narrow)]
 
 
-def common_mistakes(guesses: list[Guess]) -> dict[str, str]:
+def common_mistakes(guesses: list[Loop]) -> dict[str, str]:
     """Where the probes cannot tell several guesses apart, only what they all say is known."""
     return {
         name: text

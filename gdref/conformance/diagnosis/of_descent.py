@@ -59,9 +59,7 @@ def explain_step(subject: Subject, failure: Failure, takes_start: bool) -> Expla
     """Look at the first step if it shows one, or else at later ones."""
     views = [Recovery(Sampler(subject, "descend", steps_before=LATER_STEPS))]
     if takes_start:
-        first = Recovery(Sampler(subject, "descend"), to_account_for(failure))
-        second = Recovery(Sampler(subject, "descend", steps_before=LATER_STEPS[:1]))
-        views.insert(0, first if first.fresh("dw") else second)
+        views.insert(0, Recovery(Sampler(subject, "descend"), to_account_for(failure)))
     best = Explanation()
     for view in views:
         found = explain_formulas(view)
@@ -72,7 +70,7 @@ def explain_step(subject: Subject, failure: Failure, takes_start: bool) -> Expla
     return best
 
 
-def common_convention(guesses: list[loops.Guess], declared: str) -> str | None:
+def common_convention(guesses: list[loops.Loop], declared: str) -> str | None:
     conventions = {guess.convention for guess in guesses}
     if declared in conventions:
         return declared

@@ -34,7 +34,6 @@ from .formula import (
     evaluate,
     summed,
 )
-from .notation import as_python
 from .samples import Sample, Sampler
 
 
@@ -50,8 +49,7 @@ DIVISORS = ["m", "1", "m - 1", "m + 1", "m**2", "1/m"]
 LAWS = [Law(divisor, alpha_power) for alpha_power in (0, -1, 1) for divisor in DIVISORS]
 MOST_TERMS = 12  # a longer formula would explain nothing
 SPARE_PROBES = 8  # beyond the number of terms, so that a fit can fail
-# How far a coefficient may be moved to a round number, in units of its doubt. The boldest is first.
-SLACKS = (2.0, 0.25)
+SLACK = 2.0  # how far a coefficient may be moved to a round number, in units of its doubt
 FRESH_ALPHA = 0.007  # unlike the α of any setting
 FRESH_ROWS = (4, 6, 7, 9, 11, 20, 70, MOST_ROWS)
 FRESH_Y_SCALES = (1e-3, 1e3, 1e8)  # to meet a clip or a floor
@@ -165,22 +163,28 @@ def roundest(value: float, tolerance: float) -> float:
     return value
 
 
-def parts_for(term: str, estimates: list[Estimate], slack: float) -> list[Part] | None:
+def parts_for(term: str, estimates: list[Estimate]) -> list[Part] | None:
     """The term with the law that its coefficient follows, or with two, as in Σ b / m + λ·b."""
     targets = [estimate.value / estimate.doubt for estimate in estimates]
-    if max(map(abs, targets)) <= slack:
+    if max(map(abs, targets)) <= SLACK:
         return []
     for laws in [*combinations(LAWS, 1), *combinations(LAWS, 2)]:
         columns = [[law.at(*each.setting) / each.doubt for each in estimates] for law in laws]
         values = solve(columns, targets)
         if all(values) and all(
-            abs(dot(values, row) - target) <= slack for row, target in zip(zip(*columns), targets)
+            abs(dot(values, row) - target) <= SLACK for row, target in zip(zip(*columns), targets)
         ):
             return [
-                Part(coefficient=roundest(value, slack / max(column)), law=law, term=term)
+                Part(coefficient=roundest(value, SLACK / max(column)), law=law, term=term)
                 for value, law, column in zip(values, laws, columns)
             ]
     return None
+
+
+def can_be_written(formula: Formula, others: dict[str, Formula]) -> bool:
+    """One that sees a parameter's new value needs the formula of that parameter's move."""
+    moved = formula.reading.sees_new
+    return not moved or ("d" + moved in others and not others["d" + moved].reading.sees_new)
 
 
 class Recovery:
@@ -193,7 +197,7 @@ class Recovery:
         """An entry for each quantity that a formula fits."""
         quantities = QUANTITIES[self.sampler.operation]
         found = {name: formula for name in quantities if (formula := self.formula(name))}
-        return {name: found[name] for name in found if self.holds_as_written(name, found)}
+        return {name: found[name] for name in found if can_be_written(found[name], found)}
 
     def formula(self, quantity: str) -> Formula | None:
         some = self.samples(quantity, USUAL, 1)
@@ -204,9 +208,9 @@ class Recovery:
         for reading, terms in candidates(self.sampler.operation, quantity):
             samples = self.samples(quantity, USUAL, len(terms))
             if samples and (needed := needed_terms(terms, reading, samples)):
-                for formula in self.with_laws(quantity, needed, reading):
-                    if self.predicts(quantity, formula):
-                        return formula
+                formula = self.with_laws(quantity, needed, reading)
+                if formula and self.predicts(quantity, formula):
+                    return formula
         return None
 
     def measure(self, quantity: str, setting: Setting, terms: int) -> list[Sample]:
@@ -219,28 +223,27 @@ class Recovery:
         samples = self.sampler.samples(quantity, cases)
         return samples if len(samples) >= terms + SPARE_PROBES // 2 else []
 
-    def with_laws(self, quantity: str, terms: list[str], reading: Reading) -> Iterator[Formula]:
+    def with_laws(self, quantity: str, terms: list[str], reading: Reading) -> Formula | None:
         estimates: dict[str, list[Estimate]] = {term: [] for term in terms}
         for setting in CONDITIONS:
             samples = self.samples(quantity, setting, len(terms))
             if not samples:
-                return
+                return None
             fitted = fit(terms, reading, samples)
             allowed = allowed_misfit(terms, fitted, reading, samples)
             if not (allowed and all(fitted.lengths) and fitted.misfit <= allowed):
-                return
+                return None
             for term, value, length in zip(terms, fitted.coefficients, fitted.lengths):
                 estimates[term].append(
                     Estimate(setting=setting, value=value, doubt=allowed / length)
                 )
-        for slack in SLACKS:
-            parts: list[Part] = []
-            for term in terms:
-                found = parts_for(term, estimates[term], slack)
-                if found is None:
-                    return
-                parts += found
-            yield Formula(parts=tuple(parts), reading=reading)
+        parts: list[Part] = []
+        for term in terms:
+            found = parts_for(term, estimates[term])
+            if found is None:
+                return None
+            parts += found
+        return Formula(parts=tuple(parts), reading=reading)
 
     def fresh(self, quantity: str) -> list[Sample]:
         """At other m, α and sizes than any that were fitted."""
@@ -259,19 +262,4 @@ class Recovery:
             abs(formula.value(sample.variables(formula.reading)) - sample.target(formula.reading))
             <= sample.allowed(formula)
             for sample in samples
-        )
-
-    def holds_as_written(self, quantity: str, formulas: dict[str, Formula]) -> bool:
-        """Whether the very expression that is published predicts the fresh probes."""
-        formula = formulas[quantity]
-        if moved := formula.reading.sees_new:
-            first = formulas.get("d" + moved)
-            if first is None or first.reading.sees_new:
-                return False
-        expression = as_python(quantity, formulas)
-        power = 2 if formula.reading.is_root else 1
-        return all(
-            abs(evaluate(expression, sample.variables(Reading())) ** power - sample.value**power)
-            <= sample.allowed(formula)
-            for sample in self.fresh(quantity)
         )
