@@ -10,7 +10,8 @@ import pytest
 from gdref.conformance.subjects.submission import load_submission
 
 from ..pages import blocks
-from ..support import ADAPTERS, ROOT, gdref_command
+from ..support import ADAPTERS, ROOT
+from .commands import gdref_here
 
 RIGHT = """
 def gradient_descent(x, y, w, b, alpha, steps):
@@ -51,7 +52,7 @@ FILES = {
 def check_each(folder, *arguments):
     for name, source in FILES.items():
         (folder / name).write_text(source)
-    return gdref_command("check", ADAPTERS / "class_adapter.py", *FLAGS, *arguments, cwd=folder)
+    return gdref_here("check", ADAPTERS / "class_adapter.py", *FLAGS, *arguments, cwd=folder)
 
 
 def test_each_file_gets_a_row_with_its_main_finding(tmp_path):

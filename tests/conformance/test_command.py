@@ -8,16 +8,23 @@ import sys
 import pytest
 
 from ..subjects.variants import ONE_FEATURE_MSE
-from ..support import ADAPTERS, gdref_command, run
+from ..support import ADAPTERS, ROOT, gdref_command, run
+from .commands import gdref_here
 
 RIGHT = (ADAPTERS / "adapter.py").read_text()
 WRONG = RIGHT.replace("b - alpha * db", "b + alpha * db")
 
 
+@pytest.fixture(autouse=True)
+def subjects_environment(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 def check(tmp_path, source, *options, program=False):
     (tmp_path / "subject.py").write_text(source)
     target = ["--", sys.executable, "subject.py"] if program else ["subject.py"]
-    result = gdref_command("check", *options, *target, cwd=tmp_path, env={"PYTHONUNBUFFERED": ""})
+    result = gdref_here("check", *options, *target, cwd=tmp_path)
     assert "\nTraceback" not in "\n" + result.stderr  # the subject's own is quoted, after a bar
     return result
 
@@ -45,7 +52,7 @@ def test_the_finding_comes_first_and_its_command_repeats_it(tmp_path):
     assert result.returncode == 1 and result.stdout.startswith("MISTAKE wrong-sign:")
     assert result.stdout.endswith("0 passed, 1 failed, 17 not checked\n")
     again = shlex.split(result.stdout.split("Run it again: ")[1].splitlines()[0])
-    repeated = gdref_command(*again[1:], cwd=tmp_path)
+    repeated = gdref_here(*again[1:], cwd=tmp_path)
     assert repeated.stdout.split("Run it again")[0] == result.stdout.split("Run it again")[0]
 
 
@@ -57,7 +64,7 @@ def test_the_commonest_first_run_gets_one_finding_and_one_command_that_passes(tm
     assert sum("waiting for" in line for line in lines) == 1
     [command] = (line.strip() for line in lines if "gdref check" in line)
     assert command == "gdref check subject.py --convention mse --max-features 1"
-    passed = gdref_command(*command.split()[1:], cwd=tmp_path)
+    passed = gdref_here(*command.split()[1:], cwd=tmp_path)
     assert passed.returncode == 0
     assert "Declared: --convention mse --precision float64 --max-features 1" in passed.stdout
 
@@ -143,7 +150,7 @@ def test_a_program_that_answers_too_seldom_or_too_often(tmp_path, source, words)
 def test_what_cannot_start_exits_2(tmp_path):
     assert "No module named 'absent'" in check(tmp_path, "import absent").stderr
     for target in ["absent.py"], ["--", "./absent"], []:
-        assert gdref_command("check", *target, cwd=tmp_path).returncode == 2
+        assert gdref_here("check", *target, cwd=tmp_path).returncode == 2
 
 
 SOUND_PREDICT = """

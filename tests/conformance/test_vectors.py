@@ -11,14 +11,15 @@ from gdref.conformance.subjects.host import answer
 
 from ..subjects import reference
 from ..subjects.routine import Routine, Sequential
-from ..support import ADAPTERS, gdref_command, run, tool
+from ..support import ADAPTERS, run, tool
+from .commands import gdref_here
 
 SMALL = "--precision", "float32", "--max-rows", 8, "--max-features", 1
 
 
 @cache
 def printed(*flags):
-    return gdref_command("vectors", *flags).stdout
+    return gdref_here("vectors", *flags).stdout
 
 
 def cases(*flags):
@@ -84,7 +85,7 @@ def test_limits_leave_cases_out_and_change_none(rows, features):
 
 
 def test_limits_that_leave_nothing_are_refused():
-    result = gdref_command("vectors", "--max-rows", 1, "--max-features", 1)
+    result = gdref_here("vectors", "--max-rows", 1, "--max-features", 1)
     assert (result.returncode, result.stdout) == (2, "") and "--max-rows" in result.stderr
 
 
