@@ -16,7 +16,6 @@ from ..host.text import to_json
 from .progress import Progress
 
 try:
-    from ..conformance import classroom
     from ..conformance.in_subprocess import judge_program
     from ..conformance.report.json_object import as_object
     from ..conformance.report.text import full_report
@@ -39,22 +38,25 @@ def run(options: Namespace) -> int:
         if options.each:
             ok = check_each(target, plan, expanded(options.each), options.json)
         else:
-            ok = check_one(target, plan, options.json)
+            ok = check_one(target, plan, options)
     return 0 if ok else 1
 
 
-def check_one(target: Target, plan: Plan, as_json: bool) -> bool:
+def check_one(target: Target, plan: Plan, options: Namespace) -> bool:
     with Progress() as progress:
 
         def on_request(case: Case) -> None:
             progress.describe = lambda: f"checking {case.operation}"
 
         verdict = judge_program(target, plan, on_request)
-    show(to_json(as_object(verdict, target)) if as_json else full_report(verdict, target))
+    report = full_report(verdict, target, options.verbose)
+    show(to_json(as_object(verdict, target)) if options.json else report)
     return verdict.ok
 
 
 def check_each(target: Target, plan: Plan, files: list[str], as_json: bool) -> bool:
+    from ..conformance import classroom  # a single check is spared loading multiprocessing
+
     with Progress() as progress:
 
         def on_progress(done: int) -> None:

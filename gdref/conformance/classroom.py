@@ -14,9 +14,10 @@ from ..host.text import counted, printable
 from .failure import Unusable
 from .in_subprocess import judge_program
 from .properties.suite import FAILED, PASSED, validate
+from .report.finding import aligned
 from .report.json_object import as_object
 from .report.no_verdict import as_error_object
-from .report.text import aligned, full_report, main_finding
+from .report.text import full_report, one_line
 from .settings import Plan
 from .subjects.program import Target
 
@@ -48,7 +49,7 @@ def mark(target: Target, plan: Plan, file: str) -> Marked:
     return Marked(
         file=file,
         status=PASSED if verdict.ok else FAILED,
-        finding=main_finding(verdict, target),
+        finding=one_line(verdict, target),
         report=full_report(verdict, target),
         details={"file": file, **as_object(verdict, target)},
     )

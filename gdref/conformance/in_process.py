@@ -53,7 +53,7 @@ class Call:
         return []
 
 
-def check(**keywords: Any) -> Report:
+def check(*, verbose: bool = False, **keywords: Any) -> Report:
     """Validate functions in this process. Operations and declarations are keywords.
 
     >>> def predict(xs, w, b):
@@ -63,7 +63,7 @@ def check(**keywords: Any) -> Report:
 
     Nothing can stop a function that hangs. What the functions print is dropped.
     """
-    known = [*ARGUMENTS, *SETTINGS]
+    known = [*ARGUMENTS, *SETTINGS, "verbose"]
     for name in keywords:
         if name not in known:
             hint = "".join(f" Is it {near}?" for near in get_close_matches(name, known, n=1))
@@ -81,4 +81,6 @@ def check(**keywords: Any) -> Report:
     with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
         verdict = judge(lambda case: numbers_in(answer(adapter, case.request), case), plan)
     call = Call(list(functions))
-    return Report(ok=verdict.ok, text=full_report(verdict, call), details=as_object(verdict, call))
+    return Report(
+        ok=verdict.ok, text=full_report(verdict, call, verbose), details=as_object(verdict, call)
+    )

@@ -19,6 +19,7 @@ def add_check(parser: ArgumentParser) -> None:
     add("adapter", nargs="?", metavar="ADAPTER.py", help="a file that defines descend or others")
     add_settings(parser, SETTINGS)
     add("--timeout", type=positive, metavar="SECONDS", help="for one request (default: 3)")
+    add("--verbose", action="store_true", help="list each clause, and digits on the hard cases")
     add("--json", action="store_true", help="print one JSON object")
 
 

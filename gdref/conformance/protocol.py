@@ -47,13 +47,22 @@ def as_word(number: float) -> str:
     return f"{number:.17g}"
 
 
+class NotANumber(ValueError):
+    pass
+
+
 def flattened(value: Any) -> list[float]:
+    if not hasattr(value, "tolist") and hasattr(value, "__array__"):
+        value = value.__array__()  # a frame would iterate over its labels, or by columns
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if hasattr(value, "__iter__") and not isinstance(value, (str, dict)):
+    if hasattr(value, "__iter__") and not isinstance(value, (str, dict, set)):
         return [number for item in value for number in flattened(item)]
     return [as_number(value)]
 
 
 def as_number(value: Any) -> float:
-    return float(STATUSES.index(value) if value in STATUSES else value)
+    try:
+        return float(STATUSES.index(value) if value in STATUSES else value)
+    except (TypeError, ValueError, OverflowError):
+        raise NotANumber from None

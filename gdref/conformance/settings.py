@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
+from decimal import Decimal
 from typing import Any
 
 from ..errors import InvalidInput
@@ -23,6 +24,15 @@ MOST_REQUIRED_FEATURES = 20
 LOOSENING = ("digits", "decimals", "min_step", "min_cost_change")
 # The others each allow a departure from the reference. gdref's bits are those of a float64.
 WITH_EXACT = {"exact", "convention", "cost_convention", "update", "ddof", "max_features"}
+LARGEST_START = 10**6  # beside a larger one, most of the data would be lost in rounding
+STARTS = Values(
+    wanted=f"two numbers, W and B, of at most {LARGEST_START} in size",
+    admits=lambda pair: (
+        isinstance(pair, tuple)
+        and len(pair) == 2
+        and all(isinstance(value, (int, float)) and abs(value) <= LARGEST_START for value in pair)
+    ),
+)
 
 
 def setting(default: Any, values: Values, help: str, **for_argparse: Any) -> Any:
@@ -42,7 +52,7 @@ def switch(help: str) -> Any:
 
 
 def names(metavar: str, help: str) -> Any:
-    values = Values(wanted="a name or a list of them", admits=lambda v: isinstance(v, Collection))
+    values = Values(wanted="a name or a list of them", admits=lambda v: isinstance(v, tuple))
     return setting((), values, f"{help} (may repeat)", action="append", metavar=metavar)
 
 
@@ -76,6 +86,14 @@ class Declaration:
     min_features: int = setting(1, counting, "the fewest features that it takes", metavar="N")
     max_features: int | None = setting(None, counting, "the most that it takes", metavar="N")
     zero_start: bool = switch("it always starts from zeros")
+    start: tuple[float, float] | None = setting(
+        None,
+        STARTS,
+        "it always starts with every weight at W, and the intercept at B",
+        type=float,
+        nargs=2,
+        metavar=("W", "B"),
+    )
     min_step: float | None = setting(
         None, positive, "it may stop once no parameter moves by S", metavar="S"
     )
@@ -98,10 +116,17 @@ class Declaration:
             raise InvalidInput(f"min_features must be at most {MOST_REQUIRED_FEATURES}")
         if not self.takes(self.min_features):
             raise InvalidInput("min_features must not be above max_features")
+        if self.zero_start and self.own_start != (0, 0):
+            raise InvalidInput("give zero_start or start, not both")
         if self.exact:
             for name, value in differences(self).items():
                 if name not in WITH_EXACT:
                     raise InvalidInput(f"exact demands the same bits: {name} cannot be {value}")
+
+    @property
+    def own_start(self) -> tuple[float, float] | None:
+        """Each weight and the intercept, if it does not start where it is told to."""
+        return self.start or ((0.0, 0.0) if self.zero_start else None)
 
     def convention_of(self, operation: str) -> Convention:
         if operation == "cost" and self.cost_convention:
@@ -111,7 +136,7 @@ class Declaration:
     def for_cases(self) -> Declaration:
         """Without what has no bearing on the cases, so that they need not be drawn again."""
         unused: dict[str, Any] = dict.fromkeys([*LOOSENING, "cost_convention", "tolerance"])
-        return replace(self, **unused, ddof=0, exact=False)
+        return replace(self, **unused, exact=False)
 
     def nearest_width(self, n: int) -> int:
         """The number of features nearest to n that the implementation takes."""
@@ -146,7 +171,9 @@ class Plan:
 
     def keywords(self) -> dict[str, Any]:
         """The settings that are not at their defaults, as `plan_from` takes them."""
-        return differences(self.declared) | differences(self)
+        chosen = differences(self)
+        lists = {name: list(value) for name, value in chosen.items() if isinstance(value, tuple)}
+        return differences(self.declared) | chosen | lists
 
 
 SETTINGS = {e.name: e.metadata for e in (*fields(Declaration), *fields(Plan)) if e.metadata}
@@ -161,7 +188,9 @@ def plan_from(keywords: dict[str, Any]) -> Plan:
     given = {name: keywords[name] for name in SETTINGS if keywords.get(name) is not None}
     for name, value in given.items():
         if isinstance(value, str) and SETTINGS[name]["flag"].get("action") == "append":
-            given[name] = [value]
+            given[name] = (value,)
+        elif isinstance(value, (list, set)):
+            given[name] = tuple(value)
     declared = Declaration(**{name: given.pop(name) for name in DECLARATIONS if name in given})
     return Plan(declared, **given)
 
@@ -174,6 +203,8 @@ def as_flags(keywords: dict[str, Any]) -> list[str]:
     """Settings as on the command line, such as ["--convention mse", "--zero-start"]."""
     flags = []
     for name, given in keywords.items():
+        if name == "start":  # argparse would take -1e-05 for a flag
+            given = " ".join(format(Decimal(str(value)).normalize(), "f") for value in given)
         for value in given if isinstance(given, (list, tuple)) else [given]:
             flags.append(flag_for(name) if value is True else f"{flag_for(name)} {value}")
     return flags

@@ -15,7 +15,7 @@ from ..errors import GdrefError
 from .in_subprocess import judge_program
 from .options import add_check, split_off_command
 from .properties.suite import PASSED, clauses_under
-from .report.text import described
+from .report.finding import described
 from .settings import Plan, plan_from
 from .subjects import shell
 from .subjects.program import Target

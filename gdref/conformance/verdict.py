@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .cases.published import FORMULA_CLAUSES, STEP_CLAUSES
-from .diagnosis.explain import explain
+from .diagnosis.diagnose import diagnose
 from .diagnosis.explanation import Explanation
-from .diagnosis.findings import Finding, faults_among, findings_from
+from .diagnosis.findings import Finding
 from .diagnosis.formulas.formula import right_formulas
 from .diagnosis.formulas.notation import as_python
 from .expected.comparison import Ask, Subject
@@ -48,7 +48,7 @@ class Verdict:
 
     @property
     def operations(self) -> list[str]:
-        return list(dict.fromkeys(name for result in self.results for name in result.operations))
+        return list(dict.fromkeys(result.operation for result in self.results if result.operation))
 
     @property
     def diagnoses(self) -> list[str]:
@@ -63,9 +63,10 @@ class Verdict:
         """If gradient and descend both give dw and db: a failed one's, and else the step's."""
         declared = self.plan.declared
         clauses = FORMULA_CLAUSES | {"descend": STEP_CLAUSES[declared.update]}
+        passed = {(r.claim.clause, r.operation) for r in self.results if r.status == PASSED}
         found: dict[str, str] = {}
         for operation, clause in clauses.items():
-            if self.by_clause[clause].status == PASSED:
+            if (clause, operation) in passed:
                 right = right_formulas(operation, declared)
                 found |= {name: as_python(name, right) for name in right}
         for operation in filter(self.explanations.__contains__, clauses):
@@ -81,33 +82,17 @@ def judge(ask: Ask, plan: Plan, timeout: float = USUAL_TIMEOUT) -> Verdict:
     validate(plan)
     subject = Subject(ask, plan.declared)
     offer = survey(subject, plan)
-    results = try_claims(subject, plan, offer, shrink=True)
+    results = try_claims(subject, plan, offer)
     if all(result.status == NOT_CHECKED for result in results):
         wanted = [r for r in results if r.claim.clause in plan.only] or results
         raise Unusable(f"nothing was checked: {wanted[0].obstacle}")
 
-    explanations = explained(subject.assuming(exact=False), results, PROBING_TIMEOUTS * timeout)
-    faults = faults_among(results, explanations, offer.operations, plan.declared)
-
-    def rerun(amended: Plan) -> list[Result]:
-        return try_claims(Subject(ask, amended.declared), amended, offer, shrink=False)
-
+    findings, explanations = diagnose(ask, plan, offer, results, PROBING_TIMEOUTS * timeout)
     sound = [name for name in offer.operations if name not in explanations]
     return Verdict(
         plan=plan,
         results=results,
-        findings=findings_from(faults, plan, rerun),
+        findings=findings,
         explanations=explanations,
         grades={} if plan.only or plan.declared.exact else grades(subject, sound),
     )
-
-
-def explained(subject: Subject, results: list[Result], seconds: float) -> dict[str, Explanation]:
-    """Each operation that failed, by more than its last bits."""
-    explanations: dict[str, Explanation] = {}
-    for result in results:
-        if result.failure and not result.claim.is_exact:
-            operation = result.failure.case.operation
-            if operation not in explanations:
-                explanations[operation] = explain(subject, result.failure, seconds)
-    return explanations

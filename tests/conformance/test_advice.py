@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from gdref.conformance import check
 from gdref.conformance.protocol import flattened
 from gdref.conformance.settings import differences
 
@@ -16,6 +17,7 @@ from ..subjects.variants import (
     on_cost_fall,
     on_step,
     on_step_length,
+    starting_at,
     stopping,
     with_features,
 )
@@ -48,11 +50,9 @@ OTHER_RULES = {
         (printing(RIGHT.descend, ".2f"), {"decimals": 2}),
         (with_features(1, 1), {"max_features": 1}),
         (with_features(2, 2), {"min_features": 2, "max_features": 2}),
-        (stopping(on_step(1e-3)), {"min_step": 1e-3}),
-        (stopping(on_step_length(1e-8), before_moving=True), {"min_step": 1e-8}),
-        (stopping(on_step(1e-12)), {"min_step": 1e-12}),
-        (stopping(on_cost_change(1e-9)), {"min_cost_change": 1e-9}),
-        (stopping(on_cost_fall(5e-3), before_moving=True), {"min_cost_change": 5e-3}),
+        (starting_at(1.0, 1.0), {"start": (1.0, 1.0)}),
+        (starting_at(0.0, -0.3), {"start": (0.0, -0.3)}),
+        (starting_at(0.1, 0.0, Float32()), {"start": (0.1, 0.0), "precision": "float32"}),
     ],
     ids=lambda value: str(value) if isinstance(value, dict) else "",
 )
@@ -66,6 +66,40 @@ def test_a_forgotten_declaration_is_found_and_passes(descend, declare):
 def test_the_wrong_update_is_found():
     [finding] = verdict_on(descend=RIGHT.descend, update="sequential").findings
     assert finding.declare == {"update": "simultaneous"} and finding.passing
+
+
+@pytest.mark.parametrize(
+    "descend, declared",
+    [
+        (stopping(on_step(1e-3)), {"min_step": 1e-3}),
+        (stopping(on_step_length(1e-8), before_moving=True), {"min_step": 1e-8}),
+        (stopping(on_step(1e-12)), {"min_step": 1e-12}),
+        (stopping(on_cost_change(1e-9)), {"min_cost_change": 1e-9}),
+        (stopping(on_cost_fall(5e-3), before_moving=True), {"min_cost_change": 5e-3}),
+    ],
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
+)
+def test_a_threshold_is_asked_for_and_not_guessed_and_the_true_one_passes(descend, declared):
+    report = check(descend=descend, only=STEPS)
+    [finding] = report.details["findings"]
+    assert (list(finding["observations"]), finding["flags"]) == (["stops-early"], [])
+    assert "Does it stop on purpose?" in report.text
+    assert check(descend=descend, only=STEPS, **declared).ok
+
+
+def test_a_start_that_differs_between_the_weights_gets_no_flag():
+    def descend(w, b, **given):
+        return RIGHT.descend(**given, w=[float(j) for j in range(len(w))], b=0.0)
+
+    [finding] = verdict_on(descend=descend).findings
+    assert (list(finding.observations), finding.declare) == (["ignores-start"], {})
+
+
+@pytest.mark.parametrize("name", ["w-then-b", "m-plus-1", "stale", "missing-step"])
+@pytest.mark.parametrize("declared", [{}, {"start": (1, 2)}], ids=str)
+def test_a_start_of_its_own_hides_no_fault(name, declared):
+    adapter, diagnoses, _ = GALLERY[name]
+    assert verdict_on(descend=starting_at(1.0, 2.0, adapter), **declared).diagnoses == diagnoses
 
 
 @pytest.mark.parametrize("rule", OTHER_RULES)
@@ -99,6 +133,11 @@ def test_a_false_declaration_fails(is_done, declared):
     assert not verdict_on(descend=stopping(is_done), only=STEPS, **declared).ok
 
 
+@pytest.mark.parametrize("declared", [(1, 2), (2, 1), (1, 1.000001)])
+def test_a_false_start_fails(declared):
+    assert not verdict_on(descend=starting_at(1.0, 1.0), only=STEPS, start=declared).ok
+
+
 def saturating(xs, ys, w, b, alpha, steps):
     for _ in range(steps):
         dw, db = RIGHT.gradient(xs, ys, w, b)
@@ -129,7 +168,7 @@ def test_a_real_fault_beside_a_habit_is_named_and_gets_no_passing_command():
     descend = stopping(on_cost_change(1e-6), GALLERY["w-then-b"][0])
     [finding] = verdict_on(descend=descend).findings
     assert list(finding.mistakes) == ["sequential-update"]
-    assert (finding.declare, finding.passing) == ({"min_cost_change": 1e-6}, None)
+    assert (list(finding.observations), finding.passing) == (["stops-early"], None)
 
 
 def test_a_declared_stop_is_no_observation():

@@ -61,7 +61,8 @@ def test_the_commonest_first_run_gets_one_finding_and_one_command_that_passes(tm
     assert [line for line in lines if line.startswith(("MISTAKE", "FAILURE"))] == [
         "MISTAKE other-convention: it follows mse, not half_mse."
     ]
-    assert sum("waiting for" in line for line in lines) == 1
+    verbose = check(tmp_path, ONE_FEATURE_MSE, "--verbose").stdout
+    assert verbose.count("waiting for") == 1 and "digits right" not in verbose
     [command] = (line.strip() for line in lines if "gdref check" in line)
     assert command == "gdref check subject.py --convention mse --max-features 1"
     passed = gdref_here(*command.split()[1:], cwd=tmp_path)
@@ -186,13 +187,39 @@ def test_only_skip_and_require_may_repeat(tmp_path):
     assert (checked, report["operations"]) == (["MODEL-1", "STEP-1"], ["predict", "descend"])
 
 
-def test_the_summary_says_how_little_was_checked(tmp_path):
-    assert check(tmp_path, SOUND_PREDICT).stdout.splitlines()[-4:] == [
+def test_a_pass_is_short_and_says_how_little_was_checked(tmp_path):
+    summary = [
         "Operations checked: predict",
         "Declared: --convention half_mse --precision float64",
-        "This check cannot reach 20 of the specification's 38 clauses. Of the other 18:",
         "1 passed, 0 failed, 17 not checked",
     ]
+    assert check(tmp_path, SOUND_PREDICT).stdout.splitlines() == summary
+    verbose = check(tmp_path, SOUND_PREDICT, "--verbose").stdout.splitlines()
+    assert (
+        verbose[0] == "This check cannot reach 20 of the specification's 38 clauses. The other 18:"
+    )
+    assert verbose[1].startswith("passed      MODEL-1") and verbose[19:] == ["", *summary]
+
+
+def test_sound_code_may_print_any_text_in_any_code_page(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    source = SOUND_PREDICT.replace("    return", "    print('\\u03b1 \\udc80')\n    return")
+    assert check(tmp_path, source).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "source, flags, advised",
+    [
+        (RIGHT, "--update sequential --only SEQ-1", ""),
+        (RIGHT.replace("m = len(xs)", "m, w, b = len(xs), [-1e-5] * len(w), 2"), "", "-0.00001 2"),
+    ],
+    ids=["another clause", "a start"],
+)
+def test_a_command_that_is_said_to_pass_does(tmp_path, source, flags, advised):
+    report = json.loads(check(tmp_path, source, "--json", *flags.split()).stdout)
+    command = report["findings"][0]["passing_command"]
+    assert command.endswith(advised)
+    assert gdref_here(*shlex.split(command)[1:], cwd=tmp_path).returncode == 0
 
 
 @pytest.mark.parametrize(

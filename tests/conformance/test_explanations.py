@@ -28,11 +28,29 @@ HABITS_IN_GALLERY = {
     "second-step": ["carries-state"],
     "ignores-the-start": ["ignores-start"],
     "step-cap": ["stops-early"],
+    "three-steps": ["stops-early"],
+    "one-step": ["ignores-steps"],
     "constant-to-nan": ["divides-by-zero-spread"],
 }
 
 
-UNEXPLAINED = ["integer-division", "not-a-number", "waits-at-minimum"]
+UNEXPLAINED = ["clipped", "z-clipped", "integer-division", "not-a-number", "waits-at-minimum"]
+SENTENCES = {
+    "17-rows": "Your descend is right with 16 rows; wrong with 17.",
+    "ten-rows": "Your cost is right with 10 rows; wrong with 11.",
+    "three-features": "right with two features; wrong from three.",
+    "large-values": "right with y up to about 1e4; wrong with y of about 1e7.",
+    "negative-x": "right while no x is negative; wrong with negative x.",
+    "zero-ys": "right while no y is 0; wrong when one is.",
+    "maximum-from-0": "right while no column is all negative; wrong when one is.",
+    "flags-unscaled": "right while no column is all 0s and 1s; wrong when one is.",
+    "stops-on-db": "right while db is not 0 at the start; wrong when it is.",
+    "stops-on-dw": "right while dw is not 0 at the start; wrong when it is.",
+    "three-steps": "stops-early: it takes at most 3 steps.",
+    "db-first": "it returns db before dw.",
+    "b-first": "it returns b before w.",
+    "own-batch": "swayed by the other rows",
+}
 
 
 def is_explained(verdict):
@@ -79,6 +97,8 @@ def test_a_gallery_fault_gets_its_own_ids_and_true_formulas(name):
     verdict = verdict_on(offering(adapter, shown_by, *also))
     assert is_explained(verdict) == (name not in UNEXPLAINED)
     assert (verdict.diagnoses, len(verdict.findings)) == (diagnoses, 1)
+    assert SENTENCES.get(name, "") in full_report(verdict, Call([shown_by]))
+    assert ("precision" in verdict.findings[0].declare) == (name == "float32-inside")
     assert verdict.observations == HABITS_IN_GALLERY.get(name, [])
     assert_formulas_are_true(verdict, shown_by, getattr(adapter, shown_by))
 
@@ -272,11 +292,6 @@ def test_a_closed_form_that_skips_a_row_is_named():
     assert verdict.findings[0].mistakes == {"skipped-row": "the first row is left out"}
 
 
-def test_results_in_the_other_order_are_pointed_out():
-    verdict = verdict_on(descend=lambda **given: RIGHT.descend(**given)[::-1])
-    assert verdict.explanations["descend"].extent.endswith("b must come last")
-
-
 def test_a_guard_against_divergence_stops_early():
     descend = variants.stopping(lambda J, start, old, new: J(new) > 1.01 * J(old) + 1e-9)
     assert verdict_on(descend=descend, only="RATE-1").observations == ["stops-early"]
@@ -306,7 +321,7 @@ def test_running_out_of_time_leads_to_no_false_statement(monkeypatch):
     ticks = itertools.count()  # each probe takes a second
     monkeypatch.setattr(explain, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
     extents = set()
-    for timeout in range(0, 150, 2):
+    for timeout in [*range(0, 200, 8), 1000]:
         verdict = verdict_on(descend=GALLERY["eight-features"][0].descend, timeout=timeout)
         [finding] = verdict.findings
         assert (finding.mistakes, finding.observations, finding.declare) == ({}, {}, {})

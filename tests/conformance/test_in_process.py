@@ -2,8 +2,10 @@
 
 import random
 import statistics
+import sys
 
 import pytest
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 import gdref
 from gdref.conformance import check
@@ -37,6 +39,11 @@ def test_a_report_is_ok_or_not_and_displays_as_text(capsys):
         ({}, "none of the operations"),
         ({"cost": RIGHT.cost, "convention": "MSE"}, "convention must be one of"),
         ({"cost": RIGHT.cost, "digits": 0}, "digits must be a whole number, 1 or more"),
+        ({"cost": RIGHT.cost, "seed": "3"}, "seed must be a whole number, 0 or more, not '3'"),
+        ({"cost": RIGHT.cost, "only": 3}, "only must be a name or a list of them"),
+        ({"cost": RIGHT.cost, "start": 1}, "start must be two numbers"),
+        ({"cost": RIGHT.cost, "start": [1, 1e6 + 1]}, "of at most 1000000 in size"),
+        ({"cost": RIGHT.cost, "start": (1, 1e6), "zero_start": True}, "not both"),
         ({"cost": RIGHT.cost, "min_step": -1}, "min_step must be a finite number above 0"),
         ({"cost": RIGHT.cost, "min_features": 3, "max_features": 2}, "must not be above"),
         ({"cost": RIGHT.cost, "min_features": 21}, "at most 20"),
@@ -51,6 +58,39 @@ def test_a_call_that_would_check_too_little_is_an_error(keywords, words):
     with pytest.raises(gdref.GdrefError) as caught:
         check(**keywords)
     assert words in str(caught.value)
+
+
+def test_the_users_hypothesis_folder_stays_as_it_was_set(tmp_path):
+    set_hypothesis_home_dir(tmp_path)
+    try:
+        assert check(cost=RIGHT.cost, seed=12345).ok  # a new seed, so that it draws
+        folder = storage_directory()
+        assert getattr(folder, "path", folder) == tmp_path
+    finally:
+        set_hypothesis_home_dir(None)
+
+
+@pytest.mark.parametrize(
+    "predict, words",
+    [
+        (lambda xs, w, b: (x[99] for x in xs), "IndexError: list index out of range"),
+        (lambda xs, w, b: (float("one") for x in xs), "ValueError: could not convert"),
+        (lambda xs, w, b: sys.exit(3), "SystemExit: 3"),
+        (lambda xs, w, b: set(RIGHT.predict(xs, w, b)), "which is not all numbers"),
+    ],
+)
+def test_an_error_in_a_function_or_in_what_it_returns_is_a_finding(predict, words):
+    report = check(predict=predict)
+    assert not report.ok and words in report.text
+
+
+@pytest.mark.parametrize("module", ["numpy_version", "scipy_like.costs"])
+def test_a_users_module_with_a_librarys_name_in_its_own_is_checked(module):
+    def cost(xs, ys, w, b):
+        return 0.0
+
+    cost.__module__ = module
+    assert not check(predict=RIGHT.predict, cost=cost).ok
 
 
 def own_descent(routine):
@@ -90,7 +130,7 @@ def shifted(by):
 
 def test_the_tolerance_is_in_deviations_of_y():
     assert check(fit=shifted(0.0099), tolerance=0.01).ok
-    assert "The slopes are right" in str(check(fit=shifted(0.0101), tolerance=0.01))
+    assert "it ended 0.0101 of y's standard" in str(check(fit=shifted(0.0101), tolerance=0.01))
 
 
 def through_the_origin(xs, ys):
@@ -104,8 +144,9 @@ def left_centred(xs, ys):
 @pytest.mark.parametrize(
     "fit, words",
     [
-        (through_the_origin, "It has no intercept"),
-        (left_centred, "the intercept is not"),
+        (through_the_origin, "Its intercept is exactly 0"),
+        (left_centred, "the best line is"),
+        (lambda xs, ys: RIGHT.descend(xs, ys, [0] * len(xs[0]), 0, 0.01, 200), "may be unfinished"),
         (own_descent(GALLERY["first-row"][0]), "the best line is"),
         (lambda xs, ys: ([float("nan")] * len(xs[0]), 0), "nan"),
     ],
@@ -115,10 +156,25 @@ def test_a_black_box_that_ends_elsewhere_fails(fit, words):
     assert not report.ok and words in str(report)
 
 
-@pytest.mark.parametrize("own", [{"alpha": 0.01}, {"steps": 3}, {"w": [1.0], "b": 1.0}])
-def test_the_black_box_is_suggested_to_a_routine_with_its_own_settings(own):
-    report = check(descend=lambda **given: RIGHT.descend(**given | own), max_features=1)
-    assert "in place of descend, with tolerance=0.01" in str(report)
+@pytest.mark.parametrize(
+    "own, works",
+    [
+        ({"alpha": 0.01}, True),
+        ({"steps": 700}, True),
+        ({"alpha": 1e-4}, False),
+        ({"steps": 3}, False),
+    ],
+)
+def test_the_black_box_is_suggested_where_it_would_pass(own, works):
+    def descend(**given):
+        return RIGHT.descend(**given | own)
+
+    def fit(xs, ys):
+        return descend(xs=xs, ys=ys, w=[0.0], b=0.0, alpha=0.01, steps=1000)
+
+    advice = "in place of descend, with tolerance=0.01"
+    assert (advice in str(check(descend=descend, max_features=1))) == works
+    assert check(fit=fit, tolerance=0.01, max_features=1).ok == works
 
 
 def test_the_black_box_is_not_suggested_for_a_wrong_formula():

@@ -5,12 +5,18 @@ import os
 import pytest
 
 from gdref.conformance.in_subprocess import judge_program
-from gdref.conformance.settings import plan_from
+from gdref.conformance.properties.search import random_cases
+from gdref.conformance.properties.suite import claims_under
+from gdref.conformance.protocol import BASIC_OPERATIONS
+from gdref.conformance.settings import Declaration, Plan, plan_from
+from gdref.conformance.subjects.host import answer
 from gdref.conformance.subjects.program import Target
+from gdref.conformance.subjects.replies import numbers_in
+from gdref.conformance.verdict import judge
 
 from ..subjects import routine, variants
 from ..subjects.gallery import GALLERY
-from ..subjects.harness import assert_passes, printing, verdict_on
+from ..subjects.harness import assert_passes, offering, printing, verdict_on
 from ..support import ADAPTERS, SUBJECTS, run, tool
 
 every_seed = pytest.mark.parametrize("seed", range(int(os.environ.get("GDREF_SEEDS", 1))))
@@ -34,6 +40,8 @@ SOUND = {name: (routine.InOrder(name), {}) for name in routine.ORDERS} | {
     "six-digits": (None, {**printed(".6g"), "digits": 6}),
     "six-decimals": (None, {**printed(".6f"), "decimals": 6}),
     "zero-start": (GALLERY["ignores-the-start"][0], {"zero_start": True}),
+    "own-start": (None, {"descend": variants.starting_at(0.3, -1.0), "start": (0.3, -1)}),
+    "black-box": (None, {"fit": variants.usual_fit, "tolerance": 0.001}),
     "two-features": (GALLERY["three-features"][0], {"max_features": 2}),
     "three-or-more-features": (RIGHT, {"min_features": 3}),
     "split-conventions": (GALLERY["cost-is-mse"][0], {"cost_convention": "mse"}),
@@ -123,3 +131,52 @@ def test_the_example_is_small_and_is_not_zeros(name, m, n):
 )
 def test_each_derived_property_can_fail_by_itself(clause, adapter):
     assert verdict_on(adapter, only=[clause]).by_clause[clause].status == "failed"
+
+
+@pytest.mark.parametrize("size", [1e20, 1e200, 1.7e308])
+@pytest.mark.parametrize("clause", ["STEP-3", "RATE-1", "RATE-2", "RATE-4"])
+def test_a_huge_answer_earns_no_huge_allowance(clause, size):
+    assert not verdict_on(descend=lambda w, **given: ([size] * len(w), size), only=clause).ok
+
+
+@pytest.mark.parametrize("features", [1, 20])
+@pytest.mark.parametrize("precision", ["float64", "float32"])
+def test_no_claim_is_left_without_random_cases(features, precision):
+    declared = Declaration(min_features=features, precision=precision)
+    for claim in filter(lambda claim: claim.random, claims_under(declared)):
+        assert len(random_cases(claim, declared, claim.operations[0], seed=0)) >= 2, claim.clause
+
+
+def in_a_column(test):
+    return lambda case: any(map(test, zip(*case.xs)))
+
+
+REAL_DATA = {
+    "centred": in_a_column(lambda c: any(c) and sorted(c) == sorted(-x for x in c)),
+    "a zero": in_a_column(lambda c: 0 in c),
+    "negative": in_a_column(lambda c: max(c) < 0),
+    "large": in_a_column(lambda c: min(c) > 1000),
+    "tiny": in_a_column(lambda c: 0 < min(c) < max(c) < 0.01),
+    "0 or 1": in_a_column(lambda c: set(c) == {0, 1}),
+    "within [0, 1]": in_a_column(lambda c: 0.1 < min(c) < max(c) < 1),
+    "repeated rows": lambda case: case.m > 2 and case.xs[0] == case.xs[1],
+    "an outlier": in_a_column(lambda c: len(c) > 2 and sorted(c)[-1] > 100 * sorted(c)[-2] > 0),
+    "as many rows as features": lambda case: case.m == case.n > 1,
+    "fewer rows": lambda case: case.m < case.n,
+    "one row": lambda case: case.m == 1,
+}
+
+
+@pytest.mark.parametrize("operation", BASIC_OPERATIONS)
+def test_every_operation_meets_the_shapes_of_real_data(operation):
+    asked = set()
+
+    def ask(case):
+        asked.add(case)
+        adapter = offering(RIGHT, operation)
+        return numbers_in(answer(adapter, case.request), case)
+
+    assert judge(ask, Plan()).ok
+    missing = [name for name, is_in in REAL_DATA.items() if not any(map(is_in, asked))]
+    # The closed form has no one answer on these.
+    assert missing == (list(REAL_DATA)[-3:] if operation == "least_squares" else [])

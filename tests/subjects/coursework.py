@@ -106,7 +106,7 @@ def uses_the_global_rate(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend", "ignores-steps")
+@faulty("descend", "early-return ignores-steps")
 def returns_inside_the_loop(xs, ys, w, b, alpha, steps):
     for _ in range(steps):
         dw, db = derivatives(xs, ys, w, b)
@@ -273,7 +273,7 @@ def starts_at_zero_and_forgets_b(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend", "intercept-update step-count", max_features=1)
+@faulty("descend", "swapped step-count", max_features=1)
 def swaps_the_derivatives_and_overshoots(xs, ys, w, b, alpha, steps):
     slope, epoch = w[0], 0
     while epoch <= steps:

@@ -116,6 +116,57 @@ def hangs_at_minimum(self, xs, ys, w, b, alpha, steps):
     return RIGHT.descend(xs, ys, w, b, alpha, steps)
 
 
+def divides_in_the_loop(self, xs, ys, w, b):
+    sums = [0.0] * (len(w) + 1)
+    for row, error in zip(xs, self.errors(xs, ys, w, b)):
+        sums = [(total + error * x) / len(xs) for total, x in zip(sums, [*row, 1])]
+    return sums[:-1], sums[-1]
+
+
+def cost_divides_in_the_loop(self, xs, ys, w, b):
+    total = 0.0
+    for error in self.errors(xs, ys, w, b):
+        total = (total + error**2) / (2 * len(xs))
+    return total
+
+
+def every_error_times_every_x(self, xs, ys, w, b):
+    total = sum(self.errors(xs, ys, w, b))
+    return [total * sum(column) / len(xs) for column in zip(*xs)], total
+
+
+def first_rows(count):
+    def errors(_, xs, ys, w, b):
+        return RIGHT.errors(xs[:count], ys, w, b)
+
+    return errors
+
+
+def without_zero_ys(_, xs, ys, w, b):
+    return [error if y else 0.0 for error, y in zip(RIGHT.errors(xs, ys, w, b), ys)]
+
+
+def stops_on_a_flat(index):
+    def descend(self, xs, ys, w, b, alpha, steps):
+        for _ in range(steps):
+            dw, db = self.gradient(xs, ys, w, b)
+            if [*dw, db][index] == 0:
+                break
+            w, b = self.move(w, b, dw, db, alpha)
+        return w, b
+
+    return descend
+
+
+def leaves_flags_alone(_, xs):
+    pairs = zip(zip(*xs), zip(*RIGHT.z_score(xs)))
+    return list(zip(*(raw if set(raw) == {0, 1} else scaled for raw, scaled in pairs)))
+
+
+def capped(most):
+    return lambda _, steps, **given: RIGHT.descend(**given, steps=min(steps, most))
+
+
 fault("w-then-b", "sequential-update", step=w_then_b)
 fault("b-then-w", "sequential-update", step=b_then_w)
 fault("one-at-a-time", "sequential-update", base=Sequential)
@@ -169,6 +220,13 @@ fault(
 )
 fault("b-by-dw", "intercept-update", move=lambda _, w, b, dw, db, a: RIGHT.move(w, b, dw, dw[0], a))
 fault("broadcast", "broadcast", gradient=broadcast)
+fault("column-times-flat", "broadcast", gradient=every_error_times_every_x)
+fault("db-first", "swapped", "gradient", gradient=changed_gradient(lambda dw, db: (db, dw)))
+fault("b-first", "swapped", descend=lambda _, **given: RIGHT.descend(**given)[::-1])
+fault("one-step", "early-return", descend=capped(1))
+fault("step-divides-in-loop", "division-in-loop", gradient=divides_in_the_loop)
+fault("gradient-divides-in-loop", "division-in-loop", "gradient", gradient=divides_in_the_loop)
+fault("cost-divides-in-loop", "division-in-loop", "cost", cost=cost_divides_in_the_loop)
 fault(
     "absolute",
     "unsquared-cost",
@@ -200,7 +258,25 @@ fault("negative-x", predict=lambda _, xs, w, b: RIGHT.predict([map(abs, x) for x
 fault(
     "clipped", gradient=changed_gradient(lambda dw, db: ([max(min(d, 1e6), -1e6) for d in dw], db))
 )
-fault("step-cap", descend=lambda _, steps, **given: RIGHT.descend(**given, steps=min(steps, 1000)))
+fault("step-cap", descend=capped(1000))
+fault("three-steps", descend=capped(3))
+fault("ten-rows", "", "cost", errors=first_rows(10))
+fault("zero-ys", errors=without_zero_ys)
+fault("stops-on-db", descend=stops_on_a_flat(-1))
+fault("stops-on-dw", descend=stops_on_a_flat(0))
+fault(
+    "maximum-from-0",
+    "",
+    "min_max",
+    min_max=lambda s, xs: s.scale(xs, min, lambda column: max(0, *column) - min(column)),
+)
+fault("flags-unscaled", "", "z_score", z_score=leaves_flags_alone)
+fault(
+    "z-clipped",
+    "",
+    "z_score",
+    z_score=lambda _, xs: [[max(-10, min(z, 10)) for z in row] for row in RIGHT.z_score(xs)],
+)
 fault("integer-division", gradient=changed_gradient(lambda dw, db: ([d // 1 for d in dw], db // 1)))
 fault(
     "ridge",

@@ -51,6 +51,14 @@ def with_features(fewest, most, routine=RIGHT):
     return descend
 
 
+def starting_at(weight, intercept, routine=RIGHT):
+    return lambda w, b, **given: routine.descend(**given, w=[weight] * len(w), b=intercept)
+
+
+def usual_fit(xs, ys):
+    return RIGHT.descend(xs, ys, [0.0] * len(xs[0]), 0.0, alpha=0.01, steps=1000)
+
+
 def float32(value):
     return struct.unpack("f", struct.pack("f", value))[0]
 

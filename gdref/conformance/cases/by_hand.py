@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..case import Case
 from ..settings import Declaration
+from .tables import at_own_start
 
 
 def by_hand(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Case]:
@@ -16,7 +17,4 @@ def by_hand(declared: Declaration, operation: str, steps: int = 1) -> Iterator[C
     for n in filter(declared.takes, (1, 2)):
         m = n + 1
         case = Case(operation, [row[:n] for row in xs[:m]], ys[:m], w=[2.0, 3.0][:n], b=1.0)
-        if operation == "descend":
-            case = replace(case, alpha=0.01, steps=steps)
-            case = case.from_zero() if declared.zero_start else case
-        yield case
+        yield at_own_start(replace(case, alpha=0.01, steps=steps), declared)

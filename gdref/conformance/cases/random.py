@@ -1,91 +1,111 @@
-"""The random tables that claims build their cases from.
+"""Random tables, and the cases that claims make of them.
 
-Each shrinks towards a few rows of small whole numbers, and not to zeros, which explain nothing.
+Drawing is slow, so one set of tables serves every claim. Each shrinks towards a few rows of small
+whole numbers, and not to zeros, which explain nothing.
 """
 
 from __future__ import annotations
 
-from dataclasses import replace
+import math
 from functools import cache
+from typing import NamedTuple
 
-from hypothesis import assume, strategies as st
+from hypothesis import strategies as st
 
 from ...curvature import condition_number
 from ..case import Case
-from ..expected.bounds import along_axis
 from ..settings import Declaration
+from .gentle import MOST_GENTLE_FEATURES, MOST_SPARE_ROWS, gentle
+from .shaped import SOLVABLE
 from .tables import as_run
 
 POWERS = st.sampled_from([0, -1, -1, -3, 2, 5])  # of ten, to scale a table
 SHARES = st.sampled_from([0.5, 0.1, 0.9, 0.01])  # of the learning-rate limit
 LARGEST = 60  # before a number is scaled
 SIMPLEST_X, SIMPLEST_Y, SIMPLEST_PARAMETER = 2, 1, 3
-MOST_DISTINCT_ROWS = 24
+MOST_DRAWN_FEATURES, MOST_DISTINCT_ROWS, MOST_DRAWN_STEPS = 4, 24, 12
+GENTLE_SLOPES = (1, 2, 3, -1, -2)
 # Lists are mostly short, so now and then the rows are repeated until they are this many.
 LEAST_ROWS = st.integers(0, 160).map(lambda drawn: drawn - 120)
 
 
+class Drawn(NamedTuple):
+    """Whole numbers, and how to scale them and run on them."""
+
+    xs: list[list[int]]
+    ys: list[int]
+    point: list[int]
+    x_power: int
+    y_power: int
+    steps: int
+    share: float
+
+
 @cache
-def numbers(
-    simplest: int, power: int, low: int = -LARGEST, high: int = LARGEST
-) -> st.SearchStrategy[float]:
-    offsets = st.integers(low - simplest, high - simplest)
-    return offsets.map(lambda offset: float(f"{simplest + offset}e{power}"))
+def numbers(simplest: int) -> st.SearchStrategy[int]:
+    return st.integers(-LARGEST - simplest, LARGEST - simplest).map(lambda more: simplest + more)
 
 
-def widths(declared: Declaration, most: int = 4) -> st.SearchStrategy[int]:
-    return st.integers(declared.min_features, declared.nearest_width(most))
+def widths(declared: Declaration) -> range:
+    return range(declared.min_features, declared.nearest_width(MOST_DRAWN_FEATURES) + 1)
 
 
 @st.composite
-def tables(
-    draw: st.DrawFn,
-    operation: str,
-    n: int,
-    x_power: int = 0,
-    y_power: int = 0,
-    low: int = -LARGEST,
-    high: int = LARGEST,
-) -> Case:
-    x = numbers(SIMPLEST_X, x_power, low, high)
-    y = numbers(SIMPLEST_Y, y_power, low, high)
-    rows = draw(st.lists(st.tuples(*[x] * n, y), min_size=1, max_size=MOST_DISTINCT_ROWS))
-    m = max(len(rows), draw(LEAST_ROWS))
-    rows = [rows[i % len(rows)] for i in range(m)]
-    parameter = numbers(SIMPLEST_PARAMETER, min(y_power, 0))
-    *w, b = (draw(parameter) for _ in range(n + 1))
-    return Case(operation, [list(row[:-1]) for row in rows], [row[-1] for row in rows], w, b)
+def tables(draw: st.DrawFn, features: range) -> Drawn:
+    n = draw(st.sampled_from(features))
+    row = st.tuples(*[numbers(SIMPLEST_X)] * n, numbers(SIMPLEST_Y))
+    rows = draw(st.lists(row, min_size=1, max_size=MOST_DISTINCT_ROWS))
+    rows = [rows[i % len(rows)] for i in range(max(len(rows), draw(LEAST_ROWS)))]
+    return Drawn(
+        xs=[list(row[:-1]) for row in rows],
+        ys=[row[-1] for row in rows],
+        point=[draw(numbers(SIMPLEST_PARAMETER)) for _ in range(n + 1)],
+        x_power=draw(POWERS),
+        y_power=draw(POWERS),
+        steps=draw(st.integers(1, MOST_DRAWN_STEPS)),
+        share=draw(SHARES),
+    )
 
 
-@st.composite
-def general(draw: st.DrawFn, declared: Declaration, operation: str, most_steps: int = 1) -> Case:
-    case = draw(tables(operation, draw(widths(declared)), draw(POWERS), draw(POWERS)))
-    return as_run(case, declared, draw(st.integers(1, most_steps)), draw(SHARES))
+def as_drawn(drawn: Drawn, operation: str) -> Case:
+    def scaled(values: list[int], power: int) -> list[float]:
+        return [float(f"{value}e{power}") for value in values]
+
+    *w, b = scaled(drawn.point, min(drawn.y_power, 0))
+    xs = [scaled(row, drawn.x_power) for row in drawn.xs]
+    return Case(operation, xs, scaled(drawn.ys, drawn.y_power), w, b)
 
 
-def short_runs(declared: Declaration, operation: str) -> st.SearchStrategy[Case]:
-    return general(declared, operation, most_steps=12)
+def general(drawn: Drawn, declared: Declaration, operation: str) -> Case:
+    return short_runs(drawn._replace(steps=1), declared, operation)
 
 
-@st.composite
-def varied(draw: st.DrawFn, declared: Declaration, operation: str) -> Case:
+def short_runs(drawn: Drawn, declared: Declaration, operation: str) -> Case:
+    return as_run(as_drawn(drawn, operation), declared, drawn.steps, drawn.share)
+
+
+def varied(drawn: Drawn, declared: Declaration, operation: str) -> Case:
     """No column is constant, as a last row lies beyond all the others."""
-    power = draw(POWERS)
-    case = draw(tables(operation, draw(widths(declared)), power))
-    last = [float(f"{LARGEST + 10 + j}e{power}") for j in range(case.n)]
-    return replace(case, xs=[*case.xs, last], ys=[*case.ys, 0.0])
+    last = [LARGEST + 10 + j for j in range(len(drawn.xs[0]))]
+    return as_drawn(drawn._replace(xs=[*drawn.xs, last], ys=[*drawn.ys, 0]), operation)
 
 
-@st.composite
-def well_conditioned(
-    draw: st.DrawFn, declared: Declaration, operation: str, size: int, most: float
-) -> Case:
+def well_conditioned(drawn: Drawn, operation: str, size: int, most: float) -> Case | None:
     """Independent columns, with x up to `size` and a condition number up to `most`."""
-    n = draw(widths(declared, most=3))
-    case = draw(tables(operation, n, low=-size, high=size))
+    n = len(drawn.xs[0])
     # These rows alone have full rank.
-    anchors = [along_axis(k, float(end), n) for k in range(n) for end in (size, -size)]
-    targets = [draw(numbers(SIMPLEST_Y, 0)) for _ in anchors]
-    case = replace(case, xs=case.xs + anchors, ys=case.ys + targets)
-    assume(condition_number(case.xs) <= most)
-    return case
+    anchors = [[end if j == k else 0 for j in range(n)] for k in range(n) for end in (size, -size)]
+    xs = [[int(math.fmod(x, size + 1)) for x in row] for row in drawn.xs] + anchors
+    ys = drawn.ys + [k + drawn.ys[k % len(drawn.ys)] for k in range(len(anchors))]
+    case = as_drawn(drawn._replace(xs=xs, ys=ys, x_power=0, y_power=0), operation)
+    return case if condition_number(case.xs) <= most else None
+
+
+def solvable(drawn: Drawn, declared: Declaration, operation: str) -> Case | None:
+    return well_conditioned(drawn, operation, size=12, most=SOLVABLE[declared.precision])
+
+
+def gentle_tables(drawn: Drawn, declared: Declaration, operation: str) -> Case:
+    weights = drawn.point[: declared.nearest_width(MOST_GENTLE_FEATURES)][: len(drawn.xs[0])]
+    slopes = [GENTLE_SLOPES[(w - SIMPLEST_PARAMETER) % len(GENTLE_SLOPES)] for w in weights]
+    return gentle(slopes, spare_rows=(drawn.steps - 1) % (MOST_SPARE_ROWS + 1))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...hypothesis import predict
 from ..case import Case
 from ..expected.answers import rate_limit
 from ..protocol import ARGUMENTS
@@ -46,4 +48,18 @@ def as_run(case: Case, declared: Declaration, steps: int, share: float = 0.5) ->
     if "alpha" not in ARGUMENTS[case.operation]:
         return case
     alpha = float(f"{share * rate_limit(case, declared):.1e}")
-    return replace(case.from_zero() if declared.zero_start else case, alpha=alpha, steps=steps)
+    return replace(at_own_start(case, declared), alpha=alpha, steps=steps)
+
+
+def at_own_start(case: Case, declared: Declaration) -> Case:
+    """A run starts where the implementation does, if that is declared."""
+    if not (declared.own_start and "alpha" in ARGUMENTS[case.operation]):
+        return case
+    weight, b = map(float, declared.own_start)
+    return replace(case, w=[weight] * case.n, b=b)
+
+
+def with_errors(case: Case, declared: Declaration, errors: Iterable[float]) -> Case:
+    """With the ys that give these errors at the start."""
+    case = at_own_start(case, declared)
+    return replace(case, ys=[f - e for f, e in zip(predict(case.xs, case.w, case.b), errors)])

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..case import Case
+from ..expected.bounds import errors_at
 from ..settings import Declaration
-from .tables import Table, as_run, made_up
+from .tables import Table, as_run, made_up, with_errors
 
 TEMPTING_STEPS = 6
 
@@ -28,4 +29,5 @@ def faint_runs(declared: Declaration) -> Iterator[Case]:
     """Ever smaller y, down to where its square would leave a float32's range."""
     for power in range(0, -17, -1):
         case = made_up("descend", Table(m=5, n=1, y_power=power), declared)
+        case = with_errors(case, declared, errors_at(case, case.point))
         yield as_run(case, declared, TEMPTING_STEPS, share=0.05)

@@ -10,40 +10,82 @@ from typing import Any
 from ..case import Case
 from ..expected.comparison import Ask, Subject
 from ..failure import Failure, Kind
+from ..properties.black_box import fit_is_near_the_best_line
+from ..properties.search import first_failure
 from ..protocol import SCALERS
 from ..settings import differences
 from . import limits, observations
 from .explanation import Explanation, following
+from .extent import extent
 from .formulas.formula import QUANTITIES, right_formulas
 from .formulas.recovery import Recovery
 from .formulas.samples import Sampler
 from .of_descent import explain_descent
 from .of_formulas import explain_formulas, to_account_for
-from .probes import is_right, reply_to
+from .probes import GENTLE_ALPHA, is_right, reply_to, some_probes, usual_probe
+from .sums import explain_order, explain_sums
+
+OWN_SETTINGS = {"ignores-alpha", "ignores-steps", "ignores-start", "stops-early"}
+USUAL_TOLERANCE, USUAL_STEPS = 0.01, 1000  # for a black box
 
 
 def explain(given: Subject, failure: Failure, seconds: float) -> Explanation:
     """The implementation may spend `seconds` on the probes, of which there are some hundreds."""
     if failure.is_stuck:
         return Explanation()
-    operation = failure.case.operation
     subject = Subject(within_time(given.ask, seconds), given.declared)
-    evidenced: dict[str, Any] = dict(limits.feature_limits(subject, operation))
-    subject = subject.assuming(**evidenced)
-    # A black box may start at random, and its last digits do not matter.
-    if (
-        operation == "fit"
-        or reply_to(subject, observations.usual_probe(subject, operation)) is None
-    ):
-        return Explanation(flags=evidenced)
-    if seen := dict(observations.chance(subject, operation)):
-        return Explanation(observations=seen, flags=evidenced)
-
     try:
-        found = explain_through_rounding(Subject(cache(subject.ask), subject.declared), failure)
+        return explain_within_limits(subject, failure)
     except Failure:  # it has stopped answering
+        return Explanation()
+
+
+def explain_within_limits(subject: Subject, failure: Failure) -> Explanation:
+    operation = failure.case.operation
+    flags: dict[str, Any] = dict(limits.feature_limits(subject, operation))
+    most = flags.pop("max_features", None)
+    subject = subject.assuming(**flags)
+    narrow = subject.assuming(max_features=subject.declared.min_features) if most else subject
+
+    # A black box may start at random, and its last digits do not matter.
+    if operation == "fit" or reply_to(narrow, usual_probe(narrow, operation)) is None:
         found = Explanation()
-    return replace(found, flags=evidenced | found.flags)
+    elif seen := dict(observations.chance(narrow, operation)):
+        found = Explanation(observations=seen)
+    else:
+        found = explain_through_rounding(Subject(cache(narrow.ask), narrow.declared), failure)
+
+    if most and (
+        widest := limits.widest_right(as_explained(narrow, operation, found), operation, most)
+    ):
+        flags["max_features"] = widest
+    found = replace(found, flags=flags | found.flags)
+    if has_own_settings(found):
+        return replace(found, passes_as_black_box=passes_as_black_box(subject.assuming(**flags)))
+    return found
+
+
+def as_explained(subject: Subject, operation: str, found: Explanation) -> Subject:
+    return subject.assuming(**found.flags, **following(operation, found.convention))
+
+
+def has_own_settings(found: Explanation) -> bool:
+    """Those that no flag declares."""
+    own = OWN_SETTINGS & found.observations.keys()
+    has_declarable_start = bool(found.flags.keys() & {"zero_start", "start"})
+    return bool(own - {"ignores-start"} if has_declarable_start else own)
+
+
+def passes_as_black_box(subject: Subject) -> bool:
+    """Whether its descent, with the usual settings, would pass as `fit`."""
+
+    def as_fit(case: Case) -> list[float]:
+        return subject.ask(
+            replace(case, operation="descend", alpha=GENTLE_ALPHA, steps=USUAL_STEPS)
+        )
+
+    black_box = Subject(as_fit, subject.declared).assuming(tolerance=USUAL_TOLERANCE)
+    return first_failure(black_box, fit_is_near_the_best_line, "fit", seed=0) is None
 
 
 def within_time(ask: Ask, seconds_left: float) -> Ask:
@@ -75,20 +117,26 @@ def explain_through_rounding(subject: Subject, failure: Failure) -> Explanation:
         example = limits.some_numbers(subject, operation)[0]
         seen["rounds-output"] = f"its numbers are cut to {count} {unit}, as in {example!r}"
     subject = subject.assuming(**rounding)
+    found = explain_operation(subject, failure)
+
     is_narrow = subject.declared.precision == "float64" and limits.uses_float32(subject, operation)
     may_be_float32 = is_narrow and subject.declared.printing_error(1) > 0
-    if is_narrow and not may_be_float32:
-        rounding["precision"] = "float32"
-
-    found = explain_operation(subject.assuming(**rounding), failure)
-    if may_be_float32 and not found.formulas:
+    if is_narrow and not is_reproduced(found, operation):
         found = explain_operation(subject.assuming(precision="float32"), failure)
+        if not may_be_float32:
+            rounding["precision"] = "float32"
     return replace(
         found,
         observations=seen | found.observations,
         flags=rounding | found.flags,
         may_be_float32=may_be_float32,
     )
+
+
+def is_reproduced(found: Explanation, operation: str) -> bool:
+    if found.formulas:
+        return len(found.formulas) == len(QUANTITIES[operation])
+    return bool(found.mistakes)
 
 
 def undeclared_rounding(subject: Subject, operation: str) -> dict[str, int]:
@@ -99,6 +147,13 @@ def undeclared_rounding(subject: Subject, operation: str) -> dict[str, int]:
 
 def explain_operation(subject: Subject, failure: Failure) -> Explanation:
     operation = failure.case.operation
+    if operation in ("gradient", "descend", "least_squares") and (
+        found := explain_order(subject, operation)
+    ):
+        return found
+    if operation in ("cost", "gradient") and (found := explain_sums(subject, operation)):
+        return found
+
     if operation == "descend":
         found = explain_descent(subject, failure)
     elif operation in QUANTITIES:
@@ -107,17 +162,13 @@ def explain_operation(subject: Subject, failure: Failure) -> Explanation:
         found = explain_scaler(subject, operation)
     else:
         found = explain_closed_form(subject)
-    assumed = subject.assuming(**found.flags, **following(operation, found.convention))
+    assumed = as_explained(subject, operation, found)
     right = right_formulas(operation, assumed.declared)
     return replace(
         found,
         wrong=tuple(name for name, formula in found.formulas.items() if formula != right[name]),
-        extent="" if "stops-early" in found.observations else limits.extent(assumed, operation),
+        extent="" if "stops-early" in found.observations else extent(assumed, failure.case),
     )
-
-
-def some_probes(subject: Subject, operation: str) -> list[Case]:
-    return [observations.usual_probe(subject, operation, index) for index in range(limits.PROBES)]
 
 
 def explain_scaler(subject: Subject, operation: str) -> Explanation:
@@ -134,12 +185,12 @@ def explain_closed_form(subject: Subject) -> Explanation:
     cases = some_probes(subject, "least_squares")
     if is_right(subject, cases):
         return Explanation()
-    extra = cases[0]
     # If a row is left out, then an extra row in its place leaves the right answer.
-    for text, position in ("the first row is left out", 0), ("the last row is left out", extra.m):
+    for text, is_first in ("the first row is left out", True), ("the last row is left out", False):
 
-        def ask_with_extra_row(case: Case, at: int = position) -> list[float]:
-            xs = [*case.xs[:at], extra.xs[0], *case.xs[at:]]
+        def ask_with_extra_row(case: Case, is_first: bool = is_first) -> list[float]:
+            at = 0 if is_first else case.m
+            xs = [*case.xs[:at], [1.0] * case.n, *case.xs[at:]]
             return subject.ask(replace(case, xs=xs, ys=[*case.ys[:at], 0.0, *case.ys[at:]]))
 
         if is_right(Subject(ask_with_extra_row, subject.declared), cases):

@@ -7,37 +7,61 @@ from array import array
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 
 from ..case import Case
-from ..cases.tables import SPAN, Table, as_run, made_up
+from ..cases.gentle import gentle
 from ..expected.comparison import Subject
 from ..failure import Failure
-from ..protocol import MOST_FEATURES, MOST_ROWS, SCALERS
-from .observations import FEW_STEPS, GENTLE_ALPHA, differ, usual_probe
-from .probes import first_where, is_right, probe, reply_to
+from ..protocol import MOST_FEATURES
+from .probes import (
+    FEW_STEPS,
+    GENTLE_ALPHA,
+    PROBES,
+    is_right,
+    padded,
+    probe,
+    reply_to,
+    some_probes,
+    usual_probe,
+)
 
 FULL_DIGITS = 16  # so many are as good as a float64
-PROBES = 6  # enough that some number of some reply shows all its digits
 UNSEEN_BY_FLOAT32 = 1 + 2.0**-36
 SEEN_BY_FLOAT32 = 1 + 2.0**-10
 FEW_BITS = 16
 SPARE_ROWS = 3  # beyond the features, so that a table has one best line
-LARGEST_Y_POWER = 9
 NUMBER_WORDS = {1: "one", 2: "two", 3: "three"}
 
 
 def feature_limits(subject: Subject, operation: str) -> dict[str, int]:
     """Declarations for a routine that refuses some widths, or leaves the later features unread."""
 
-    def takes(n: int) -> bool:
+    declared = subject.declared
+
+    def case_with(n: int, index: int) -> Case:
+        if operation == "fit":
+            return gentle([1.0 + index] * n)
         m = MOST_FEATURES + SPARE_ROWS
-        case = probe(operation, subject.declared, m=m, n=n, steps=FEW_STEPS, alpha=GENTLE_ALPHA)
-        other = replace(case, xs=[[*row[:-1], 1 + row[-1] ** 2] for row in case.xs])
-        try:
-            before, after = subject.ask(case), subject.ask(other)
-        except Failure as failure:
-            return failure.is_stuck  # which is no evidence of a limit
-        return before != after or not all(map(math.isfinite, before))
+        return probe(operation, declared, index, m=m, n=n, steps=FEW_STEPS, alpha=GENTLE_ALPHA)
+
+    def takes(n: int) -> bool:
+        # Columns of zeros add no work, so a routine that refuses them too refuses the width.
+        for case in (
+            case_with(n, 0),
+            case_with(n, 1),
+            padded(case_with(declared.min_features, 0), n),
+        ):
+            other = replace(case, xs=[[*row[:-1], 1 + row[-1] ** 2] for row in case.xs])
+            before = None
+            try:
+                before = subject.ask(case)
+                if not all(map(math.isfinite, before)) or subject.ask(other) != before:
+                    return True
+            except Failure as failure:
+                if before or failure.is_stuck:  # silence is no evidence of a limit
+                    return True
+        return False
 
     widths = list(filter(subject.declared.takes, range(1, MOST_FEATURES + 1)))
     if not widths or (takes(widths[0]) and takes(widths[-1])):
@@ -51,6 +75,19 @@ def feature_limits(subject: Subject, operation: str) -> dict[str, int]:
     if taken[-1] < widths[-1]:
         limits["max_features"] = taken[-1]
     return limits
+
+
+def widest_right(subject: Subject, operation: str, most: int) -> int | None:
+    """It may answer wrongly on some widths before it refuses any. Its limit is below them."""
+    declared = subject.declared
+    if most == declared.min_features:
+        return most
+
+    def is_right_with(n: int) -> bool:
+        wider = subject.assuming(min_features=n, max_features=n)
+        return is_right(wider, some_probes(wider, operation))
+
+    return max(takewhile(is_right_with, range(declared.min_features, most + 1)), default=None)
 
 
 def some_numbers(subject: Subject, operation: str, y_scale: float = 1.0) -> list[float]:
@@ -114,57 +151,6 @@ def uses_float32(subject: Subject, operation: str) -> bool:
 
     cases = [usual_probe(subject, operation, index) for index in range(PROBES)]
     return any(all(is_blind(nudge, case) for case in cases) for nudge in (nudge_xs, nudge_ys))
-
-
-def extent(subject: Subject, operation: str) -> str:
-    """Where an implementation that is right on a plain table goes wrong, if that can be found."""
-    try:
-        return first_wrong_change(subject, operation)
-    except Failure:
-        return ""
-
-
-def first_wrong_change(subject: Subject, operation: str) -> str:
-    declared = subject.declared
-    fewest = declared.min_features
-    plain = Table(m=declared.nearest_width(MOST_FEATURES) + SPARE_ROWS, n=fewest, lowest_x=1)
-
-    def is_wrong(**changes: int) -> bool:
-        case = made_up(operation, plain._replace(**changes), declared)
-        return not is_right(subject, [as_run(case, declared, FEW_STEPS)])
-
-    if is_wrong():
-        return plain_slip(subject, usual_probe(subject, operation))
-    for n in filter(declared.takes, range(fewest + 1, MOST_FEATURES + 1)):
-        if is_wrong(n=n):
-            return f"right with {features(n - 1)}; wrong from {NUMBER_WORDS.get(n, n)}"
-    if is_wrong(lowest_x=-SPAN // 2):
-        return "right while x is positive; wrong with negative x"
-    if is_wrong(m=MOST_ROWS):
-        m = first_where(lambda m: is_wrong(m=m), plain.m, MOST_ROWS)
-        return f"right with {m - 1} rows; wrong with {m}"
-    for power in range(plain.y_power + 1, LARGEST_Y_POWER):
-        if is_wrong(y_power=power):
-            return f"right with y up to about 1e{power + 1}; wrong with y ten times as large"
-    return ""
-
-
-def plain_slip(subject: Subject, case: Case) -> str:
-    """Two things that spoil every answer, and that no formula shows clearly."""
-
-    def with_first_moved_last(case: Case) -> list[float]:
-        first, *rest = subject.ask(case)
-        return [*rest, first]
-
-    if case.operation == "predict":
-        fewer = replace(case, xs=case.xs[:-1], ys=case.ys[:-1])
-        if differ(subject, case, subject.ask(case)[:-1], subject.ask(fewer)):
-            return "swayed by the other rows, as when it scales each batch by itself"
-    elif case.operation not in SCALERS and is_right(
-        Subject(with_first_moved_last, subject.declared), [case]
-    ):
-        return "right but for the order of its results: b must come last"
-    return ""
 
 
 def features(count: int) -> str:

@@ -8,26 +8,21 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from ...mse import CONVENTIONS, Convention, factor
+from ...mse import CONVENTIONS
 from ..case import Case
 from ..cases.tables import Table, as_run, made_up
-from ..expected.answers import expected
-from ..expected.bounds import design, dot, errors_at
 from ..expected.comparison import Subject
 from .formulas.formula import Formula, variables_for
 from .formulas.samples import first_feature
 from .mistakes import EVERY_SIGN, SEES_NEW
-from .probes import padded, reply_to
+from .probes import padded, reproduces
+from .sums import IN_THE_LOOP, WHICH_SUMS, Point, Slopes, divisions_in_loop, summed_rightly
 
-Point = list[float]
-Slopes = Callable[[Case, Point], Point]
 Order = Callable[[int], list[list[int]]]  # for n features, the groups that move together, in turn
 
 # Rows, features and steps. No m equals its n, and no two mistakes agree on all of them.
 NARROW_SHAPES = [(5, 1, 1), (7, 1, 2), (6, 1, 4)]
 WIDE_SHAPES = [(7, 2, 1), (5, 3, 2), (9, 2, 3)]
-# A mistake's rounding grows with its size. This is the room beyond that, for its longer sums.
-ROOM = 4
 
 
 def all_at_once(n: int) -> list[list[int]]:
@@ -60,7 +55,6 @@ ORDERS_IN_TURN: dict[str, Order] = {
 MISCOUNTS = {1: "it takes one step too many", -1: "it takes one step too few"}
 OFF_ON = (False, True)
 NO_SUMS = slice(0)
-CARRIED_SUMS = [slice(None), slice(-1), slice(-1, None)]  # all, the weights', or b's
 # What is left of the sums: all of them, or what dividing them in place has made of them.
 CARRIED_SHARES: list[Callable[[int], float]] = [lambda m: 1, lambda m: 1 / m, lambda m: 2 / m]
 
@@ -72,6 +66,7 @@ class Loop:
     slopes: Slopes
     order: Order
     more_steps: int = 0
+    returns_early: bool = False  # after its first step
     is_stale: bool = False  # every slope is taken at the start
     carried: slice = field(default_factory=lambda: NO_SUMS)  # those that go on into the next step
     share: Callable[[int], float] = CARRIED_SHARES[0]
@@ -91,7 +86,7 @@ class Loop:
         batches = [case]
         if self.is_by_rows:
             batches = [replace(case, xs=[row], ys=[y]) for row, y in zip(case.xs, case.ys)]
-        for _ in range(case.steps + self.more_steps):
+        for _ in range(1 if self.returns_early else case.steps + self.more_steps):
             sums = [self.share(case.m) * s if j in carried else 0.0 for j, s in enumerate(sums)]
             for batch, group in product(batches, self.order(case.n)):
                 now = self.slopes(batch, case.point if self.is_stale else point)
@@ -104,7 +99,7 @@ class Loop:
 def across_steps(loop: Loop) -> Iterator[Loop]:
     yield loop
     yield loop.but("stale-gradient", "every step uses the first gradient", is_stale=True)
-    for carried, share in product(CARRIED_SUMS, CARRIED_SHARES):
+    for carried, share in product(WHICH_SUMS, CARRIED_SHARES):
         text = "sums carry over from step to step"
         yield loop.but("accumulator-not-reset", text, carried=carried, share=share)
 
@@ -122,6 +117,7 @@ def with_miscounts(loops: Iterable[Loop]) -> Iterator[Loop]:
         yield loop
         for more, text in MISCOUNTS.items():
             yield loop.but("step-count", text, more_steps=more)
+        yield loop.but("early-return", "it takes only one step", returns_early=True)
 
 
 def around_formulas(formulas: dict[str, Formula]) -> Iterator[Loop]:
@@ -137,19 +133,21 @@ def around_formulas(formulas: dict[str, Formula]) -> Iterator[Loop]:
     return with_miscounts(across_steps(Loop(slopes, order)))
 
 
-def gradient_of(convention: Convention, sign: int, case: Case, point: Point) -> Point:
-    errors = errors_at(case, point)
-    scale = sign * 2 * factor(convention, case.m).round()
-    return [scale * dot(errors, column) for column in zip(*design(case))]
+def uphill(slopes: Slopes, case: Case, point: Point) -> Point:
+    return [-slope for slope in slopes(case, point)]
 
 
 def around_gradient(update: str) -> Iterator[Loop]:
     """Runs of the right gradient, or its opposite, for any number of features."""
-    for convention, sign in product(CONVENTIONS, (1, -1)):
-        slopes = partial(gradient_of, convention, sign)
-        loop = Loop(slopes, RIGHT_ORDERS[update], convention=convention)
+    order = RIGHT_ORDERS[update]
+    for convention in CONVENTIONS:
+        loop = Loop(partial(summed_rightly, convention), order, convention=convention)
         for guess in with_miscounts([*across_steps(loop), *within_a_step(loop)]):
-            yield guess if sign > 0 else guess.but("wrong-sign", EVERY_SIGN)
+            yield guess
+            yield guess.but("wrong-sign", EVERY_SIGN, slopes=partial(uphill, guess.slopes))
+    for convention, slopes in divisions_in_loop("descend"):
+        loop = Loop(slopes, order, convention=convention).but("division-in-loop", IN_THE_LOOP)
+        yield from with_miscounts([loop])
 
 
 def runs_to_ask(subject: Subject, shapes: list[tuple[int, int, int]]) -> Iterator[Case]:
@@ -163,31 +161,17 @@ def runs_to_ask(subject: Subject, shapes: list[tuple[int, int, int]]) -> Iterato
             yield as_run(made_up("descend", table, declared), declared, steps, share=0.3)
 
 
-def fits(guess: Loop, subject: Subject, cases: list[Case]) -> bool:
-    for case in cases:
-        actual = reply_to(subject, case)
-        if actual is None:
-            return False
-        try:
-            guessed = guess.run(case)
-        except OverflowError:
-            return False
-        right = expected(case, subject.declared)
-        growth = ROOM * max(1, max(map(abs, guessed)) / max(map(abs, right.values)))
-        if not all(abs(a - g) <= growth * e for a, g, e in zip(actual, guessed, right.allowed)):
-            return False
-    return True
-
-
 def fitting_guesses(subject: Subject, formulas: dict[str, Formula]) -> list[Loop]:
     narrow = list(runs_to_ask(subject, NARROW_SHAPES))
     both = narrow + list(runs_to_ask(subject, WIDE_SHAPES))
     found = [
-        guess for guess in around_gradient(subject.declared.update) if fits(guess, subject, both)
+        guess
+        for guess in around_gradient(subject.declared.update)
+        if reproduces(guess.run, subject, both)
     ]
     if found or len(formulas) < 2:
         return found
-    return [guess for guess in around_formulas(formulas) if fits(guess, subject, narrow)]
+    return [guess for guess in around_formulas(formulas) if reproduces(guess.run, subject, narrow)]
 
 
 def common_mistakes(guesses: list[Loop]) -> dict[str, str]:

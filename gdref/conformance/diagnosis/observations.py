@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from ..case import Case
 from ..cases.published import with_constant_column
-from ..expected.bounds import gamma
 from ..expected.comparison import Subject
 from ..failure import Failure
-from .probes import Reply, probe, reply_to
+from ..settings import STARTS
+from .probes import FEW_STEPS, GENTLE_ALPHA, Reply, differ, reply_to, some_probes, usual_probe
 
 Observation = tuple[str, str]  # an id, and what was seen
 
@@ -27,41 +30,15 @@ OBSERVATIONS = (
     "divides-by-zero-spread",
 )
 REPEATS = 4
-FEW_STEPS = 3
 FAR = 1e6  # a start so distant that no sound run of a few steps forgets it
+LEAST_ALPHA = 1e-30  # a step this small is lost in any start but 0, and is within a float32's range
+OTHER_ALPHAS = (GENTLE_ALPHA / 2, 0.1, 1e-5, LEAST_ALPHA)
+OTHER_STEPS = (2 * FEW_STEPS, 1, 2, 100)
 FLAT = 1e-3  # x this small leaves a direction that descent takes millions of steps to settle
-GENTLE_ALPHA = 0.01  # so that a few steps do not magnify an error, under any convention
-CLEARLY = 100  # times the rounding of a reply
 
 
 def shown(numbers: list[float]) -> str:
     return "[" + ", ".join(f"{number:.6g}" for number in numbers) + "]"
-
-
-def usual_probe(subject: Subject, operation: str, index: int = 0, y_scale: float = 1.0) -> Case:
-    n = subject.declared.min_features
-    return probe(
-        operation,
-        subject.declared,
-        index,
-        m=n + 6,
-        n=n,
-        steps=FEW_STEPS,
-        alpha=GENTLE_ALPHA,
-        y_scale=y_scale,
-    )
-
-
-def resolution(subject: Subject, case: Case, numbers: list[float]) -> float:
-    """The least difference between two replies that is more than their rounding."""
-    size = max(map(abs, [*numbers, *case.point]))
-    return CLEARLY * (gamma(case, subject.declared) * size + subject.declared.printing_error(size))
-
-
-def differ(subject: Subject, case: Case, first: Reply, second: Reply) -> bool:
-    if first is None or second is None:
-        return False
-    return math.dist(first, second) > resolution(subject, case, first)
 
 
 def chance(subject: Subject, operation: str) -> Iterator[Observation]:
@@ -73,18 +50,18 @@ def chance(subject: Subject, operation: str) -> Iterator[Observation]:
         if first and different:
             evidence = f"{shown(first)}, then {shown(different[0])}"
             yield "not-repeatable", f"the same request gave {evidence}"
-            if is_descent and not subject.declared.zero_start:
-                yield from random_start(subject, case, [first, *different])
+            if is_descent and not subject.declared.own_start:
+                yield from random_start(subject)
             return
 
 
-def random_start(subject: Subject, case: Case, replies: list[list[float]]) -> Iterator[Observation]:
-    """Whether a distant start moves the end no more than chance does."""
-    start = [FAR * value for value in case.point]
-    from_afar = reply_to(subject, case.at(start))
-    scatter = max(math.dist(replies[0], other) for other in replies)
-    if from_afar and math.dist(replies[0], from_afar) < CLEARLY * scatter:
-        evidence = f"from {shown(start)} it ended at {shown(from_afar)}"
+def random_start(subject: Subject) -> Iterator[Observation]:
+    """Whether a distant start leaves no trace, on a run that is too flat to forget one."""
+    _, flat = telling_runs(subject)
+    start = [FAR * value for value in flat.point]
+    end = reply_to(subject, replace(flat.at(start), alpha=LEAST_ALPHA, steps=1))
+    if end and math.hypot(*end) < math.hypot(*start) / math.sqrt(FAR):
+        evidence = f"from {shown(start)} it ended at {shown(end)}"
         yield "ignores-start", f"it does not start from the given w and b: {evidence}"
 
 
@@ -113,7 +90,7 @@ def ignored_settings(subject: Subject) -> Iterator[Observation]:
         "b": lambda case: replace(case, b=2 * case.b + 1),
     }
     ignored = " and ".join(name for name, change in changes.items() if is_ignored(subject, change))
-    if ignored and not subject.declared.zero_start:
+    if ignored and not subject.declared.own_start:
         yield "ignores-start", f"it does not start from the given {ignored}: two starts {same}"
 
     if never_moves(subject):
@@ -123,10 +100,10 @@ def ignored_settings(subject: Subject) -> Iterator[Observation]:
             " not stored does that, and so does 1/m in whole numbers",
         )
         return
-    if is_ignored(subject, lambda case: replace(case, alpha=case.alpha / 2)):
-        yield "ignores-alpha", f"alpha changes nothing: {case.alpha} and {case.alpha / 2} {same}"
-    if is_ignored(subject, lambda case: replace(case, steps=2 * case.steps)):
-        yield "ignores-steps", f"steps changes nothing: {case.steps} and {2 * case.steps} {same}"
+    for name, others in ("alpha", OTHER_ALPHAS), ("steps", OTHER_STEPS):
+        if all(is_ignored(subject, partial(replace, **{name: other})) for other in others):
+            span = f"every value tried, from {min(others)} to {max(others)}"
+            yield f"ignores-{name}", f"{name} changes nothing: {span}, gives {shown(reply)}"
 
 
 def never_moves(subject: Subject) -> bool:
@@ -141,11 +118,27 @@ def never_moves(subject: Subject) -> bool:
     return is_ignored(subject, upset) and is_ignored(subject, other_x)
 
 
-def starts_from_zero(subject: Subject) -> bool:
-    """With next to no α, a run ends where it began."""
-    case = replace(usual_probe(subject, "descend"), alpha=1 / FAR**2)
-    reply = reply_to(subject, case)
-    return reply is not None and max(map(abs, reply)) < 1 / FAR
+def own_start(subject: Subject) -> dict[str, Any]:
+    """The declaration for where its runs begin. With next to no α, a run ends where it began."""
+    ends = []
+    for case in some_probes(subject, "descend"):
+        end = reply_to(subject, replace(case, alpha=LEAST_ALPHA))
+        if end is None:
+            return {}
+        ends.append([0.0 if abs(value) < 1 / FAR**3 else value for value in end])
+    weights, intercepts = {w for end in ends for w in end[:-1]}, {end[-1] for end in ends}
+    if len(weights) > 1 or len(intercepts) > 1:
+        return {}
+    start = tuple(map(as_typed, [*weights, *intercepts]))
+    if not any(start):
+        return {"zero_start": True}
+    return {"start": start} if STARTS.admits(start) else {}
+
+
+def as_typed(value: float) -> float:
+    """The short decimal that a float32 stands for, or else the number itself."""
+    short = float(f"{value:.6g}")
+    return short if array("f", [short])[0] == value else value
 
 
 def carried_state(subject: Subject) -> Iterator[Observation]:
@@ -168,7 +161,7 @@ def carried_state(subject: Subject) -> Iterator[Observation]:
     if at_once and singly and is_apart and not has_stopped:
         yield (
             "carries-state",
-            "a run is not one step repeated, as with momentum or a decaying alpha:"
+            "a run is not one step repeated:"
             f" {case.steps} steps give {shown(at_once)}, but one at a time they give"
             f" {shown(singly)}",
         )
@@ -180,5 +173,5 @@ def zero_spread(subject: Subject, operation: str) -> Iterator[Observation]:
         seen = next((str(number) for number in numbers if not math.isfinite(number)), "")
     except Failure as failure:
         seen = failure.message if "divi" in failure.message.lower() else ""
-    if seen:
+    if seen and reply_to(subject, usual_probe(subject, operation)):
         yield "divides-by-zero-spread", f"a constant column has a spread of 0, and gives {seen}"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
+from ...host.text import counted
 from ..expected.comparison import Subject
 from ..failure import Failure
 from . import loops, observations, stopping
@@ -22,21 +22,34 @@ def explain_descent(subject: Subject, failure: Failure) -> Explanation:
     if "never-moves" in seen:
         nothing = dict.fromkeys(QUANTITIES["descend"], Formula(parts=(), reading=Reading()))
         return Explanation(formulas=nothing, observations=seen)
-    evidenced: dict[str, Any] = {}
-    takes_start = not ("ignores-start" in seen or subject.declared.zero_start)
-    if "ignores-start" in seen and observations.starts_from_zero(subject):
-        evidenced["zero_start"] = True
+    takes_start = not ("ignores-start" in seen or subject.declared.own_start)
+    flags = observations.own_start(subject) if "ignores-start" in seen else {}
 
-    found = explain_run(subject.assuming(**evidenced), failure, takes_start)
-    evidenced |= found.flags
-    subject = subject.assuming(**evidenced, **following("descend", found.convention))
+    found = explain_run(subject.assuming(**flags), failure, takes_start)
+    flags |= found.flags
+    subject = subject.assuming(**flags, **following("descend", found.convention))
     if "ignores-steps" not in seen:
         if takes_start:
             seen |= observations.carried_state(subject)
-        seen |= stopping.early_stop(subject, found.formulas)
-    if "stops-early" in seen:
-        evidenced |= stopping.stopping_rule(subject, found.formulas)
-    return replace(found, observations=seen, flags=evidenced)
+        found = with_stops(subject, found)
+    return replace(found, observations=seen | found.observations, flags=flags)
+
+
+def with_stops(subject: Subject, found: Explanation) -> Explanation:
+    # The long runs that this takes are spared where a mistake has been found.
+    if not found.mistakes and (most := stopping.most_steps(subject)):
+        return replace(
+            found, observations={"stops-early": f"it takes at most {counted(most, 'step')}"}
+        )
+    is_step_known = len(found.formulas) == len(QUANTITIES["descend"])
+    formulas = found.formulas if is_step_known else right_formulas("descend", subject.declared)
+    slow = stopping.slow_runs(subject.declared, is_step_known)
+    if seen := dict(stopping.early_stop(subject, formulas, slow)):
+        return replace(found, observations=seen, stops_when_slow=True)
+    if not is_step_known:
+        return found
+    others = [stopping.diverging_run(replace(subject.declared, min_features=1))]
+    return replace(found, observations=dict(stopping.early_stop(subject, formulas, others)))
 
 
 def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:
@@ -49,6 +62,7 @@ def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explan
     is_undeclared = is_simultaneous and subject.declared.update != "simultaneous"
     return Explanation(
         formulas=step.formulas,
+        wrong_terms=step.wrong_terms,
         mistakes=step.mistakes | loops.common_mistakes(guesses),
         convention=convention,
         flags={"update": "simultaneous"} if is_undeclared else {},

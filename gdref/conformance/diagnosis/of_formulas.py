@@ -31,6 +31,7 @@ def explain_formulas(recovery: Recovery) -> Explanation:
     has_convention = sampler.operation != "predict" and "wrong-divisor" not in by_width
     return Explanation(
         formulas=formulas,
+        wrong_terms=tuple(mistakes.wrong_terms(formulas)),
         mistakes=named | by_width,
         convention=mistakes.convention_followed(formulas, right) if has_convention else None,
     )

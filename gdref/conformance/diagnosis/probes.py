@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Optional
 
 from ..case import Case
+from ..cases.tables import at_own_start
+from ..expected.answers import expected
+from ..expected.bounds import gamma
 from ..expected.comparison import Subject, matches_formula
 from ..failure import Failure
 from ..settings import Declaration
@@ -17,6 +21,12 @@ LARGEST_Y = 40.0  # also for w and b. Steps this large meet no usual rule for st
 USUAL_ROWS = 5
 USUAL_ALPHA = 0.1  # well below the limit for such x, if the cost is a mean
 ENOUGH_DECIMALS = 5  # with fewer, y grows until its printed digits say as much
+FEW_STEPS = 3
+GENTLE_ALPHA = 0.01  # so that a few steps do not magnify an error, under any convention
+CLEARLY = 100  # times the rounding of a reply
+PROBES = 6  # enough that some number of some reply shows all its digits
+# A mistake's rounding grows with its size. This is the room beyond that, for its longer sums.
+ROOM = 4
 WILD = 1e100  # a larger answer says nothing, and its powers would overflow
 
 Reply = Optional[list[float]]
@@ -44,7 +54,31 @@ def probe(
     xs = [draw(n, LARGEST_X) for _ in range(m)]
     *w, b = draw(n + 1, LARGEST_Y * y_scale)
     case = Case(operation, xs, draw(m, LARGEST_Y * y_scale), w, b, alpha=alpha, steps=steps)
-    return case.from_zero() if declared.zero_start and operation == "descend" else case
+    return at_own_start(case, declared)
+
+
+def usual_probe(subject: Subject, operation: str, index: int = 0, y_scale: float = 1.0) -> Case:
+    n = subject.declared.min_features
+    return probe(
+        operation,
+        subject.declared,
+        index,
+        m=n + 6,
+        n=n,
+        steps=FEW_STEPS,
+        alpha=GENTLE_ALPHA,
+        y_scale=y_scale,
+    )
+
+
+def some_probes(subject: Subject, operation: str) -> list[Case]:
+    """With the fewest features that it takes, and with one more if it takes that."""
+    declared = subject.declared
+    widths = [declared.nearest_width(declared.min_features + i % 2) for i in range(PROBES)]
+    return [
+        probe(operation, declared, i, m=n + 4 + i, n=n, steps=FEW_STEPS, alpha=GENTLE_ALPHA)
+        for i, n in enumerate(widths)
+    ]
 
 
 def padded(case: Case, n: int) -> Case:
@@ -70,6 +104,35 @@ def is_right(subject: Subject, cases: list[Case]) -> bool:
         if failure.is_stuck:
             raise  # silence shows nothing either way
         return False
+    return True
+
+
+def resolution(subject: Subject, case: Case, numbers: list[float]) -> float:
+    """The least difference between two replies that is more than their rounding."""
+    size = max(map(abs, [*numbers, *case.point]))
+    return CLEARLY * (gamma(case, subject.declared) * size + subject.declared.printing_error(size))
+
+
+def differ(subject: Subject, case: Case, first: Reply, second: Reply) -> bool:
+    if first is None or second is None:
+        return False
+    return math.dist(first, second) > resolution(subject, case, first)
+
+
+def reproduces(guess: Callable[[Case], list[float]], subject: Subject, cases: list[Case]) -> bool:
+    """Whether the guess gives the implementation's answers, up to rounding."""
+    for case in cases:
+        actual = reply_to(subject, case)
+        if actual is None:
+            return False
+        try:
+            guessed = guess(case)
+        except OverflowError:
+            return False
+        right = expected(case, subject.declared)
+        growth = ROOM * max(1, max(map(abs, guessed)) / max(map(abs, right.values)))
+        if not all(abs(a - g) <= growth * e for a, g, e in zip(actual, guessed, right.allowed)):
+            return False
     return True
 
 

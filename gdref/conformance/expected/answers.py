@@ -11,11 +11,12 @@ from typing import NamedTuple
 from ...closed_form import best_intercept, least_squares
 from ...curvature import condition_number, max_learning_rate
 from ...derivatives import gradient
-from ...descent import descend
+from ...descent import descend, run
 from ...errors import InvalidInput, PrecisionLost
 from ...fitting import fit
 from ...hypothesis import predict
-from ...mse import cost
+from ...moments import gram_of
+from ...mse import Convention, cost
 from ...scaling import Scaler, mean_normalization, min_max, z_score
 from ...update import sequential_step
 from ..case import Case
@@ -51,9 +52,14 @@ def expected(case: Case, declared: Declaration) -> Expected:
 def rate_limit(case: Case, declared: Declaration) -> float:
     """The α below which the declared update is sure to converge, by RATE-1 or SEQ-2."""
     if declared.update == "simultaneous":
-        return max_learning_rate(case.xs, convention=declared.convention)
+        return limit_of_descent(tuple(map(tuple, case.xs)), declared.convention)
     curvature = bounds.hessian(case, bounds.c_of(case, declared))
     return 2 / max(row[j] for j, row in enumerate(curvature))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def limit_of_descent(xs: tuple[tuple[float, ...], ...], convention: Convention) -> float:
+    return max_learning_rate(xs, convention=convention)
 
 
 def expect_predict(case: Case, declared: Declaration) -> Expected:
@@ -85,11 +91,15 @@ def expect_descend(case: Case, declared: Declaration) -> Expected:
 def path_of(case: Case, declared: Declaration) -> Matrix:
     """The start, and the point after each step."""
     path = [case.point]
-    descend(
-        **case.arguments(),
-        convention=declared.convention,
-        update=declared.update,
-        on_step=lambda step: path.append([*step.w, step.b]),
+    run(
+        gram_of(case.xs, case.ys),
+        case.point,
+        case.alpha,
+        case.steps,
+        declared.convention,
+        declared.update,
+        min_step=0.0,
+        after_step=lambda _, theta: path.append(theta),
     )
     return path
 

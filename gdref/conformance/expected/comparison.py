@@ -38,6 +38,11 @@ def matches_formula(subject: Subject, case: Case) -> None:
     require_close(case, case.labels(), subject.ask(case), right.values, right.allowed)
 
 
+def is_within(excess: float, allowed: float) -> bool:
+    """NaN is not, as every comparison with it is false. An infinite allowance shows nothing."""
+    return excess <= allowed < math.inf
+
+
 def require_close(
     case: Case,
     labels: Sequence[str],
@@ -45,8 +50,7 @@ def require_close(
     wanted: Sequence[float],
     allowed: Sequence[float],
 ) -> None:
-    """NaN fails, as every comparison with it is false."""
-    agree = [a == b or abs(a - b) <= error for a, b, error in zip(actual, wanted, allowed)]
+    agree = [a == b or is_within(abs(a - b), error) for a, b, error in zip(actual, wanted, allowed)]
     require_all(agree, case, tabulated(labels, actual, wanted, allowed))
 
 
@@ -78,12 +82,12 @@ def require_all(agree: list[bool], case: Case, table: list[Comparison]) -> None:
 
 
 def require_at_most(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:
-    if not actual - bound <= allowed:
+    if not is_within(actual - bound, allowed):
         raise out_of_bounds(case, label, actual, f"<= {bound!r}", allowed)
 
 
 def require_at_least(case: Case, label: str, actual: float, bound: float, allowed: float) -> None:
-    if not bound - actual <= allowed:
+    if not is_within(bound - actual, allowed):
         raise out_of_bounds(case, label, actual, f">= {bound!r}", allowed)
 
 

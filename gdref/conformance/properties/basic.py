@@ -7,40 +7,38 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from hypothesis import strategies as st
-
 from ...closed_form import least_squares
 from ...hypothesis import predict
 from ...mse import cost
 from ..case import Case
 from ..cases.by_hand import by_hand
 from ..cases.published import published
-from ..cases.random import SHARES, general, short_runs, tables, varied, well_conditioned, widths
-from ..cases.tables import as_run
+from ..cases.random import Drawn, as_drawn, general, short_runs, solvable, varied, well_conditioned
+from ..cases.shaped import constant_shapes, shaped
+from ..cases.tables import as_run, with_errors
 from ..cases.tempting import creeping_runs, faint_runs
 from ..expected.answers import expected, rate_limit
 from ..expected.bounds import along_axis, c_of, prediction_sizes, smallest_eigenvalue
 from ..expected.comparison import Subject, require_at_least, require_at_most, require_close
 from ..protocol import SCALERS
 from ..settings import Declaration
-from .claim import Claim, Strategy, cases_in
+from .claim import TABLES_DRAWN, Claim, FromTable, cases_in
 
 DESCEND = ["descend"]
+ERROR_LENGTH = "length of the errors"
 THE_RUN = ["STEP-1", "SEQ-1", "LOOP-1"]
 
 
-def formula(
-    clause: str, title: str, operation: str, strategy: Strategy = general, examples: int = 60
-) -> Claim:
+def formula(clause: str, title: str, operation: str, random: FromTable = general) -> Claim:
     """The claim that an operation's answers are those of its formula."""
     return Claim(
         clause,
         title,
         [operation],
-        first=by_hand,
-        strategy=strategy,
-        examples=examples,
-        last=cases_in(published, clause),
+        first=[by_hand],
+        random=random,
+        examples=TABLES_DRAWN,
+        last=[shaped, cases_in(published, clause)],
     )
 
 
@@ -58,8 +56,8 @@ def blur(case: Case, point: list[float], allowed: list[float]) -> float:
     return math.hypot(*prediction_sizes(case, allowed)) + 4 * math.ulp(error_length(case, point))
 
 
-prediction = formula("MODEL-1", "f(x) = w.x + b", "predict")
-cost_value = formula("COST-1", "the cost is c times the sum of squared errors", "cost")
+prediction = formula("MODEL-1", "a prediction follows its formula", "predict")
+cost_value = formula("COST-1", "the cost follows its formula", "cost")
 gradient_value = formula("GRAD-1", "the gradient follows its formula", "gradient")
 simultaneous_step = replace(
     formula("STEP-1", "one step is the simultaneous update", "descend"), update="simultaneous"
@@ -69,8 +67,7 @@ sequential_step = replace(
 )
 
 
-def fixed_runs(declared: Declaration, operation: str) -> Iterator[Case]:
-    yield from cases_in(published, "LOOP-1")(declared, operation)
+def runs_that_tempt(declared: Declaration, operation: str) -> Iterator[Case]:
     yield from faint_runs(declared)
     yield from creeping_runs(declared)
 
@@ -80,14 +77,14 @@ run_repeats_the_step = Claim(
     "a run is that step, repeated",
     DESCEND,
     after=["STEP-1", "SEQ-1"],
-    first=partial(by_hand, steps=2),
-    strategy=short_runs,
-    examples=60,
-    last=fixed_runs,
+    first=[partial(by_hand, steps=2)],
+    random=short_runs,
+    examples=TABLES_DRAWN,
+    last=[partial(shaped, steps=3), cases_in(published, "LOOP-1"), runs_that_tempt],
 )
 
 
-@Claim("COST-3", "the cost is convex", ["cost"], after=["COST-1"], strategy=general)
+@Claim("COST-3", "the cost is convex", ["cost"], after=["COST-1"], random=general)
 def cost_is_convex(subject: Subject, case: Case) -> None:
     change = [1.0 + j for j in range(case.n + 1)]
     [left], [left_error] = subject.answer(moved(case, [-more for more in change]))
@@ -103,7 +100,7 @@ def cost_is_convex(subject: Subject, case: Case) -> None:
     ["gradient"],
     also_needs=["cost"],
     after=["COST-1", "GRAD-1"],
-    strategy=general,
+    random=general,
 )
 def gradient_is_central_difference(subject: Subject, case: Case) -> None:
     # J is quadratic, so a central difference of any width is exact.
@@ -125,7 +122,7 @@ def gradient_is_central_difference(subject: Subject, case: Case) -> None:
     DESCEND,
     after=THE_RUN,
     is_about_descent=True,
-    strategy=general,
+    random=general,
 )
 def step_opposes_derivative(subject: Subject, case: Case) -> None:
     point, allowed = subject.answer(case)
@@ -136,28 +133,27 @@ def step_opposes_derivative(subject: Subject, case: Case) -> None:
             require_at_most(case, f"uphill move of {label}", uphill, -error / 2, allowed=0.0)
 
 
-@st.composite
-def at_minimum(draw: st.DrawFn, declared: Declaration, operation: str) -> Case:
+def at_minimum(drawn: Drawn, declared: Declaration, operation: str) -> Case:
     """Each row appears twice, as far above the starting line as below it."""
-    case = as_run(draw(tables(operation, draw(widths(declared)))), declared, steps=1)
-    line = predict(case.xs, case.w, case.b)
-    ys = [f + sign * gap for sign in (1, -1) for f, gap in zip(line, case.ys)]
-    doubled = replace(case, xs=case.xs * 2, ys=ys)
-    return as_run(doubled, declared, draw(st.integers(1, 3)), draw(SHARES))
+    case = as_drawn(drawn._replace(x_power=0, y_power=0), operation)
+    gaps = [sign * gap for sign in (1, -1) for gap in case.ys]
+    doubled = with_errors(replace(case, xs=case.xs * 2), declared, gaps)
+    return as_run(doubled, declared, drawn.steps, drawn.share)
 
 
-@Claim("STEP-3", "at a minimum the step is zero", DESCEND, after=THE_RUN, strategy=at_minimum)
+@Claim("STEP-3", "at a minimum the step is zero", DESCEND, after=THE_RUN, random=at_minimum)
 def stays_at_minimum(subject: Subject, case: Case) -> None:
     point, allowed = subject.answer(case)
     require_close(case, case.labels(), point, case.point, allowed)
 
 
-@st.composite
-def positive(draw: st.DrawFn, declared: Declaration, operation: str) -> Case:
-    """With x and y positive, a start at zero has error along the Hessian's top eigenvector."""
-    case = draw(tables(operation, draw(widths(declared)), x_power=-1, y_power=-1, low=1))
+def one_sided(drawn: Drawn, declared: Declaration, operation: str) -> Case:
+    """Positive x and errors of one sign put some error along the Hessian's top eigenvector."""
+    case = as_drawn(drawn._replace(x_power=-1, y_power=-1), operation).from_zero()
+    case = replace(case, xs=[[abs(x) or 1.0 for x in row] for row in case.xs])
+    case = with_errors(case, declared, [-abs(y) or -1.0 for y in case.ys])
     # 3% off the limit, that error changes by 1.06²⁵⁰, or two million times.
-    return replace(case.from_zero(), steps=250)
+    return replace(case, steps=250)
 
 
 @Claim(
@@ -166,16 +162,16 @@ def positive(draw: st.DrawFn, declared: Declaration, operation: str) -> Case:
     DESCEND,
     after=THE_RUN,
     is_about_descent=True,
-    strategy=positive,
-    examples=10,
+    random=one_sided,
+    examples=3,
 )
 def limit_parts_convergence_from_divergence(subject: Subject, case: Case) -> None:
     start = error_length(case, case.point)
-    for share, require in (0.97, require_at_most), (1.03, require_at_least):
+    for share, require, growth in (0.97, require_at_most, 1), (1.03, require_at_least, 100):
         run = replace(case, alpha=share * rate_limit(case, subject.declared))
         point, allowed = subject.answer(run)
-        label = f"sqrt(SSE) after a run at {share:.0%} of the limit, against the start"
-        require(run, label, error_length(case, point), start, blur(case, point, allowed))
+        label = f"{ERROR_LENGTH} after a run at {share:.0%} of the limit"
+        require(run, label, error_length(case, point), growth * start, blur(case, point, allowed))
 
 
 @Claim(
@@ -184,14 +180,16 @@ def limit_parts_convergence_from_divergence(subject: Subject, case: Case) -> Non
     DESCEND,
     after=THE_RUN,
     update="simultaneous",
-    strategy=short_runs,
+    random=short_runs,
 )
 def cost_never_rises(subject: Subject, case: Case) -> None:
     later = replace(case, steps=case.steps + 1)
     old, old_error = subject.answer(case)
     new, new_error = subject.answer(later)
     allowed = blur(case, old, old_error) + blur(case, new, new_error)
-    label = "sqrt(SSE), against one step before"
+    start, label = error_length(case, case.point), f"{ERROR_LENGTH}, against the start"
+    require_at_most(case, label, error_length(case, old), start, blur(case, old, old_error))
+    label = f"{ERROR_LENGTH}, against one step before"
     require_at_most(later, label, error_length(case, new), error_length(case, old), allowed)
 
 
@@ -204,7 +202,7 @@ sequential_cost_never_rises = replace(cost_never_rises, clause="SEQ-2", update="
     DESCEND,
     after=THE_RUN,
     is_about_descent=True,
-    strategy=short_runs,
+    random=short_runs,
 )
 def steps_shrink(subject: Subject, case: Case) -> None:
     runs = [replace(case, steps=case.steps + more) for more in range(3)]
@@ -217,11 +215,12 @@ def steps_shrink(subject: Subject, case: Case) -> None:
 DECAY = 20  # a long run shrinks its distance from the minimum by e to this power
 
 
-@st.composite
-def long_runs(draw: st.DrawFn, declared: Declaration, operation: str) -> Case:
-    case = draw(well_conditioned(declared, operation, size=3, most=25))
+def long_runs(drawn: Drawn, declared: Declaration, operation: str) -> Case | None:
+    case = well_conditioned(drawn, operation, size=3, most=25)
+    if case is None:
+        return None
     flattest = 2 * c_of(case, declared) * smallest_eigenvalue(case.xs)
-    if draw(st.booleans()) and declared.takes(case.n + 1):
+    if case.m % 2 == 0 and declared.takes(case.n + 1):
         # A copied column frees the parameters, but lowers no other eigenvalue.
         case = replace(case, xs=[row + row[:1] for row in case.xs], w=[*case.w, 0.0])
     case = as_run(case, declared, steps=1, share=0.45)
@@ -234,8 +233,8 @@ def long_runs(draw: st.DrawFn, declared: Declaration, operation: str) -> Case:
     DESCEND,
     after=THE_RUN,
     is_about_descent=True,
-    strategy=long_runs,
-    examples=10,
+    random=long_runs,
+    examples=4,
 )
 def converges_to_closed_form(subject: Subject, case: Case) -> None:
     point, errors = subject.answer(case)
@@ -250,24 +249,18 @@ def converges_to_closed_form(subject: Subject, case: Case) -> None:
     )
 
 
-def solvable(declared: Declaration, operation: str) -> st.SearchStrategy[Case]:
-    """The normal equations lose as many digits as the condition number has."""
-    most = 300 if declared.precision == "float32" else 1e6
-    return well_conditioned(declared, operation, size=12, most=most)
-
-
 closed_form = formula(
     "LSQ-1", "the closed form solves the normal equations", "least_squares", solvable
 )
-z_scores = formula("SCALE-1", "z_score follows its formula", "z_score", varied, examples=30)
-min_max = formula("SCALE-2", "min_max follows its formula", "min_max", varied, examples=30)
+z_scores = formula("SCALE-1", "z_score follows its formula", "z_score", varied)
+min_max = formula("SCALE-2", "min_max follows its formula", "min_max", varied)
 mean_normalization = formula(
-    "SCALE-3", "mean_normalization follows its formula", "mean_normalization", varied, examples=30
+    "SCALE-3", "mean_normalization follows its formula", "mean_normalization", varied
 )
 constant_column = Claim(
     "SCALE-4",
     "a constant column scales to zeros",
     SCALERS,
     after=["SCALE-1", "SCALE-2", "SCALE-3"],
-    last=cases_in(published, "SCALE-4"),
+    last=[cases_in(published, "SCALE-4"), constant_shapes],
 )

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from types import ModuleType
-
-from hypothesis import strategies as st
+from typing import Optional
 
 from ..case import Case
 from ..cases.published import Vector
+from ..cases.random import Drawn
 from ..expected.comparison import Subject, matches_formula
 from ..settings import Declaration
 
+TABLES_DRAWN = 30  # for one check
+
 Holds = Callable[[Subject, Case], None]  # raises Failure if the claim does not hold
-# Both are given the operation that is being tried.
-Strategy = Callable[[Declaration, str], st.SearchStrategy[Case]]
+# Both are given the operation that is being tried. None stands for a table that does not suit.
+FromTable = Callable[[Drawn, Declaration, str], Optional[Case]]
 Cases = Callable[[Declaration, str], Iterable[Case]]
 
 
@@ -31,10 +33,10 @@ class Claim:
     flag: str | None = None  # the declaration that it is listed only with
     update: str | None = None  # the only declared update under which it is listed
     is_about_descent: bool = False  # it is listed, but not checked, under the sequential update
-    first: Cases | None = None  # tried before the random cases
-    strategy: Strategy | None = None
-    examples: int = 25
-    last: Cases | None = None  # tried after them, as they cannot be shrunk
+    first: Sequence[Cases] = ()  # tried before the random cases
+    random: FromTable | None = None
+    examples: int = 12  # of the random cases, at most
+    last: Sequence[Cases] = ()  # tried after them, as they cannot be shrunk
     holds: Holds = matches_formula
 
     @property

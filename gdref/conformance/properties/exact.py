@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hypothesis import strategies as st
-
 from ..case import Case
 from ..cases.exact import exact_vectors
 from ..cases.published import FORMULA_CLAUSES, published
-from ..cases.random import general, short_runs, varied
+from ..cases.random import Drawn, general, short_runs, solvable, varied
+from ..cases.shaped import shaped
 from ..expected.answers import expected
 from ..expected.comparison import Subject, matches_formula, require_same_bits
 from ..protocol import BASIC_OPERATIONS, SCALERS
 from ..settings import Declaration
-from .basic import THE_RUN, solvable
-from .claim import Claim, Holds, Strategy, cases_in
+from .basic import THE_RUN
+from .claim import TABLES_DRAWN, Claim, FromTable, Holds, cases_in
 
 TO_WITHIN_ROUNDING = [*FORMULA_CLAUSES.values(), *THE_RUN]
 BITS = [*TO_WITHIN_ROUNDING, "ROUND-1"]
@@ -32,7 +31,7 @@ def exactly(
     clause: str,
     title: str,
     operations: Sequence[str],
-    strategy: Strategy | None = None,
+    random: FromTable | None = None,
     after: Sequence[str] = (),
     holds: Holds = has_reference_bits,
 ) -> Claim:
@@ -43,19 +42,22 @@ def exactly(
         operations,
         flag="exact",
         after=after,
-        first=cases_in(exact_vectors, clause),
-        strategy=strategy,
+        first=[cases_in(exact_vectors, clause)],
+        random=random,
+        examples=TABLES_DRAWN,
         holds=holds,
     )
 
 
-def any_valid(declared: Declaration, operation: str) -> st.SearchStrategy[Case]:
+def any_valid(drawn: Drawn, declared: Declaration, operation: str) -> Case | None:
     if operation == "least_squares":
-        return solvable(declared, operation)
-    return varied(declared, operation) if operation in SCALERS else short_runs(declared, operation)
+        return solvable(drawn, declared, operation)
+    return (varied if operation in SCALERS else short_runs)(drawn, declared, operation)
 
 
-factor = exactly("COST-2", "c is the declared convention's", ["cost"], after=["COST-1"])
+factor = exactly(
+    "COST-2", "the cost's factor is the declared convention's", ["cost"], after=["COST-1"]
+)
 rounded_once = replace(
     exactly(
         "ROUND-1",
@@ -64,7 +66,7 @@ rounded_once = replace(
         any_valid,
         after=TO_WITHIN_ROUNDING,
     ),
-    last=cases_in(published),
+    last=[cases_in(published), shaped],
 )
 
 
@@ -74,8 +76,7 @@ rounded_once = replace(
     ["cost", "gradient", "descend", "least_squares"],
     flag="exact",
     after=BITS,
-    strategy=any_valid,
-    examples=10,
+    random=any_valid,
 )
 def rows_may_be_reversed(subject: Subject, case: Case) -> None:
     backwards = replace(case, xs=case.xs[::-1], ys=case.ys[::-1])
@@ -90,8 +91,7 @@ def rows_may_be_reversed(subject: Subject, case: Case) -> None:
     flag="exact",
     after=BITS,
     is_about_descent=True,
-    strategy=short_runs,
-    examples=10,
+    random=short_runs,
 )
 def run_follows_own_gradient(subject: Subject, case: Case) -> None:
     point = case.point
@@ -111,14 +111,20 @@ dependence = exactly(
     after=BITS,
 )
 intercept = exactly("LSQ-3", "the best b is the mean of y - w.x", ["best_intercept"], general)
-r_squared = exactly("LSQ-4", "R^2 is that of the rounded line", ["r_squared"], solvable)
+r_squared = exactly("LSQ-4", "r_squared is that of the rounded line", ["r_squared"], solvable)
 refusal = exactly("ROUND-4", "a line that floats cannot hold is refused", ["precision_lost"])
 fit = exactly("FIT-1", "fit gives the closed form's line", ["fit"], solvable)
 limit = exactly(
-    "RATE-1", "the limit of alpha is 2/lambda_max", ["max_learning_rate"], holds=matches_formula
+    "RATE-1",
+    "the limit of alpha is 2 over the largest eigenvalue",
+    ["max_learning_rate"],
+    holds=matches_formula,
 )
 condition = exactly(
-    "SCALE-6", "kappa is lambda_max/lambda_min", ["condition_number"], holds=matches_formula
+    "SCALE-6",
+    "the condition number is the largest eigenvalue over the smallest",
+    ["condition_number"],
+    holds=matches_formula,
 )
 unscaling = exactly(
     "SCALE-5",

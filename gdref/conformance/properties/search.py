@@ -6,19 +6,25 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import islice
+from random import Random
+from typing import Any
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from ..case import Case
+from ..cases.random import Drawn, tables, widths
 from ..expected.comparison import Subject
 from ..failure import Failure, Kind
 from ..settings import Declaration
-from .claim import Cases, Claim
+from .claim import TABLES_DRAWN, Cases, Claim
 
 # Shrinking is limited by requests, not by the clock, so that runs repeat. A restart is dear.
 SHRINK_BUDGET = 600
 CRASH_COST = 50
+TABLES_SEARCHED = 100
+BYTES_FOR_A_TABLE = 2048
 REMEMBERED = 512  # lists of cases: a few checks' worth, so that a class draws them only once
 
 
@@ -26,9 +32,7 @@ class Enough(BaseException):
     """Ends the shrinking. Hypothesis lets it through, as it is no Exception."""
 
 
-def first_failure(
-    subject: Subject, claim: Claim, operation: str, seed: int, shrink: bool
-) -> Failure | None:
+def first_failure(subject: Subject, claim: Claim, operation: str, seed: int) -> Failure | None:
     def among(cases: list[Case]) -> Failure | None:
         try:
             for case in cases:
@@ -38,40 +42,52 @@ def first_failure(
         return None
 
     declared = subject.declared.for_cases()
-    if failure := among(listed(claim.first, declared, operation)):
+    if failure := among(listed(tuple(claim.first), declared, operation)):
         return failure
-    if failure := among(drawn(claim, declared, operation, seed)):
-        if shrink and not failure.is_stuck:
-            return shrunk(subject, claim, operation, seed) or failure
-        return failure
-    return among(listed(claim.last, declared, operation))
+    if failure := among(random_cases(claim, declared, operation, seed)):
+        return failure if failure.is_stuck else shrunk(subject, claim, operation, seed) or failure
+    return among(listed(tuple(claim.last), declared, operation))
 
 
 @lru_cache(maxsize=REMEMBERED)
-def listed(cases: Cases | None, declared: Declaration, operation: str) -> list[Case]:
-    return list(cases(declared, operation)) if cases else []
+def listed(sources: tuple[Cases, ...], declared: Declaration, operation: str) -> list[Case]:
+    return [case for source in sources for case in source(declared, operation)]
 
 
 @lru_cache(maxsize=REMEMBERED)
-def drawn(claim: Claim, declared: Declaration, operation: str, seed: int) -> list[Case]:
-    cases: list[Case] = []
-    explore(claim, declared, operation, seed, cases.append)
-    return cases
+def random_cases(claim: Claim, declared: Declaration, operation: str, seed: int) -> list[Case]:
+    if claim.random is None:
+        return []
+    made = (claim.random(table, declared, operation) for table in drawn(widths(declared), seed))
+    return list(islice(filter(None, made), claim.examples))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def drawn(features: range, seed: int) -> list[Drawn]:
+    """From random bytes. A search would mix in the constants of whatever modules are loaded."""
+    found: list[Drawn] = []
+    source = Random(seed)
+    with no_files_left():
+        draw_from = as_test(features, seed, found.append).hypothesis.fuzz_one_input
+        while len(found) < TABLES_DRAWN:
+            draw_from(source.randbytes(BYTES_FOR_A_TABLE))
+    return found
 
 
 def shrunk(subject: Subject, claim: Claim, operation: str, seed: int) -> Failure | None:
-    """Draw the same cases again, inside Hypothesis, so that it shrinks the one that fails."""
+    """Let Hypothesis search the same kind of table for a failure, and shrink it."""
     failures: list[Failure] = []
     budget = SHRINK_BUDGET
 
-    def attempt(case: Case) -> None:
+    def attempt(table: Drawn) -> None:
         nonlocal budget
         if failures:
             budget -= 1
         if budget <= 0:
             raise Enough
         try:
-            claim.holds(subject, case)
+            if case := claim.random and claim.random(table, subject.declared, operation):
+                claim.holds(subject, case)
         except Failure as failure:
             if failure.is_stuck:
                 raise Enough from None
@@ -83,20 +99,15 @@ def shrunk(subject: Subject, claim: Claim, operation: str, seed: int) -> Failure
                 raise
 
     # A subject that fails only now and then has failed all the same.
-    with suppress(Failure, Enough, hypothesis.errors.Flaky):
-        explore(claim, subject.declared, operation, seed, attempt)
+    with suppress(Failure, Enough, hypothesis.errors.Flaky), no_files_left():
+        as_test(widths(subject.declared), seed, attempt)()
     return failures[-1] if failures else None
 
 
-def explore(
-    claim: Claim, declared: Declaration, operation: str, seed: int, visit: Callable[[Case], None]
-) -> None:
-    if claim.strategy is None:
-        return
-
+def as_test(features: range, seed: int, visit: Callable[[Drawn], None]) -> Any:
     @hypothesis.seed(seed)
     @hypothesis.settings(
-        max_examples=claim.examples,
+        max_examples=TABLES_SEARCHED,
         database=None,
         deadline=None,
         derandomize=False,
@@ -105,20 +116,21 @@ def explore(
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(claim.strategy(declared, operation))
-    def test(case: Case) -> None:
-        visit(case)
+    @hypothesis.given(tables(features))
+    def test(table: Drawn) -> None:
+        visit(table)
 
-    with no_files_left():
-        test()
+    return test
 
 
 @contextmanager
 def no_files_left() -> Iterator[None]:
     """Hypothesis would keep its caches in the user's folder."""
+    # It has no public way to read the setting that does not also fix it at its default.
+    before = getattr(hypothesis.configuration, "__hypothesis_home_directory", None)
     with tempfile.TemporaryDirectory() as folder:
         set_hypothesis_home_dir(folder)
         try:
             yield
         finally:
-            set_hypothesis_home_dir(None)
+            set_hypothesis_home_dir(before)

@@ -25,7 +25,7 @@ MOST_WAITS = 2  # for a first reply, before the implementation is given up
 @dataclass(frozen=True)
 class Result:
     claim: Claim
-    operations: tuple[str, ...] = ()  # those that it was tried on
+    operation: str = ""  # the one that it was tried on, if it was
     failure: Failure | None = None
     obstacle: str = ""  # why it was not tried
     waits_for: str = ""  # the failed clause that is the obstacle, if one is
@@ -34,7 +34,7 @@ class Result:
     def status(self) -> str:
         if self.failure:
             return FAILED
-        return PASSED if self.operations else NOT_CHECKED
+        return PASSED if self.operation else NOT_CHECKED
 
 
 @dataclass(frozen=True)
@@ -112,17 +112,30 @@ def require_enough(offered: list[str], plan: Plan) -> None:
         )
 
 
-def try_claims(subject: Subject, plan: Plan, offer: Offer, shrink: bool) -> list[Result]:
+def try_claims(subject: Subject, plan: Plan, offer: Offer) -> list[Result]:
+    """A result for each claim and each offered operation that it is about."""
     results: list[Result] = []
     for claim in claims_under(subject.declared):
-        failed = [result.claim.clause for result in results if result.failure]
         if obstacle := obstacle_to(claim, plan, offer):
             results.append(Result(claim, obstacle=obstacle))
-        elif cause := next((clause for clause in claim.after if clause in failed), ""):
-            results.append(Result(claim, obstacle=f"waits for {cause}", waits_for=cause))
-        else:
-            results.append(try_claim(subject, claim, offer, plan.seed, shrink))
+            continue
+        for operation in filter(offer.operations.__contains__, claim.operations):
+            if cause := failed_before(claim, operation, results):
+                results.append(Result(claim, obstacle=f"waits for {cause}", waits_for=cause))
+            else:
+                stuck = offer.stuck.get(operation)
+                failure = stuck or first_failure(subject, claim, operation, plan.seed)
+                results.append(Result(claim, operation, failure))
     return results
+
+
+def failed_before(claim: Claim, operation: str, results: list[Result]) -> str:
+    """A failed clause that this claim would only echo. Exact claims build on every operation."""
+    for result in results:
+        is_related = claim.is_exact or result.operation in (operation, *claim.also_needs)
+        if result.failure and is_related and result.claim.clause in claim.after:
+            return result.claim.clause
+    return ""
 
 
 def obstacle_to(claim: Claim, plan: Plan, offer: Offer) -> str:
@@ -139,14 +152,3 @@ def obstacle_to(claim: Claim, plan: Plan, offer: Offer) -> str:
     if claim.is_about_descent and plan.declared.update != "simultaneous":
         return "is about gradient descent only"
     return ""
-
-
-def try_claim(subject: Subject, claim: Claim, offer: Offer, seed: int, shrink: bool) -> Result:
-    operations = tuple(name for name in claim.operations if name in offer.operations)
-    for operation in operations:
-        failure = offer.stuck.get(operation) or first_failure(
-            subject, claim, operation, seed, shrink
-        )
-        if failure:
-            return Result(claim, operations, failure)
-    return Result(claim, operations)

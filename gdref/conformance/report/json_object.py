@@ -10,7 +10,8 @@ from ..diagnosis.formulas.notation import as_python
 from ..properties.suite import FAILED, NOT_CHECKED, PASSED
 from ..settings import as_flags
 from ..verdict import Verdict
-from .text import Caller, beyond_reach, notes
+from .finding import Caller
+from .text import beyond_reach, notes
 
 
 def as_object(verdict: Verdict, caller: Caller) -> dict[str, Any]:

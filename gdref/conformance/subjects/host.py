@@ -17,14 +17,14 @@ from importlib.util import module_from_spec, spec_from_loader
 from types import ModuleType
 from typing import Any
 
-from ..protocol import ARGUMENTS, MISSPELT, as_word, flattened
+from ..protocol import ARGUMENTS, MISSPELT, NotANumber, as_word, flattened
 
 # `from numpy import *` brings a gradient, and SciPy has a least_squares.
 LIBRARIES = ("numpy", "scipy")
 LIKENESS = 0.75  # of two names, by difflib: one slip in four letters
 ADAPTER_MODULE = "gdref_adapter"
 PATHS_VARIABLE = "GDREF_HOSTED"
-HERE = os.path.dirname(os.path.realpath(__file__))
+SUITE = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
 
 
 def answer(adapter: object, request: str) -> str:
@@ -37,16 +37,15 @@ def answer(adapter: object, request: str) -> str:
     given = arguments_in(words)
     try:
         result = function(**{name: given[name] for name in ARGUMENTS[operation]})
-    except Exception as error:
-        return on_one_line(f"error {type(error).__name__}: {error}{place_of(error, operation)}")
-    try:
-        return " ".join(map(as_word, flattened(result)))
-    except (TypeError, ValueError, OverflowError):
+        return " ".join(map(as_word, flattened(result)))  # which runs any generator in it
+    except NotANumber:
         return on_one_line(f"error it returned {result!r:.200}, which is not all numbers")
+    except (Exception, SystemExit) as error:
+        return on_one_line(f"error {type(error).__name__}: {error}{place_of(error, operation)}")
 
 
 def is_from_library(function: object) -> bool:
-    return str(getattr(function, "__module__", "")).startswith(LIBRARIES)
+    return str(getattr(function, "__module__", "")).partition(".")[0] in LIBRARIES
 
 
 def near_miss(adapter: object, operation: str) -> str | None:
@@ -92,9 +91,9 @@ def arguments_in(words: list[str]) -> dict[str, Any]:
     }
 
 
-def place_of(error: Exception, operation: str) -> str:
+def place_of(error: BaseException, operation: str) -> str:
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if os.path.dirname(os.path.realpath(frame.filename)) != HERE:
+        if not os.path.realpath(frame.filename).startswith(SUITE):
             return f" ({frame.filename}, line {frame.lineno})"
     call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
     return f". The call is {call}. If it is not to be checked, give it another name"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import queue
 import re
 import subprocess
@@ -30,7 +31,14 @@ class Process:
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         self.child = subprocess.Popen(
-            command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            command,
+            bufsize=0,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            start_new_session=True,
+            # On Windows, Python writes any text to a console, but only its code page to a pipe.
+            env=os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"},
         )
         self.tree = ProcessTree(self.child.pid)
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()

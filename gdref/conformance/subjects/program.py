@@ -11,7 +11,7 @@ from typing import Any
 
 from ..case import Case
 from ..failure import Failure, Kind, Unusable
-from ..settings import DECLARATIONS, USUAL_TIMEOUT, Plan, as_flags
+from ..settings import DECLARATIONS, USUAL_TIMEOUT, Plan, as_flags, flag_for
 from . import launcher, shell
 from .process import FLOOD_MEGABYTES, Process
 from .replies import numbers_in
@@ -44,7 +44,7 @@ class Target:
 
     def hints(self, case: Case) -> list[str]:
         hints = []
-        if set(self.command) & set(as_flags(dict.fromkeys(DECLARATIONS, True))):
+        if set(self.command) & set(map(flag_for, DECLARATIONS)):
             hints.append("Flags for gdref go before `--`. Those after it went to your program.")
         if self.command:
             hints.append(f"Send it by hand: echo {case.request} | {shell.joined(self.command)}")

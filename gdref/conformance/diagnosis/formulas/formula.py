@@ -26,13 +26,18 @@ RIGHT_TERMS = {
     "db": "w*x + b - y",
 }
 UNSQUARED_TERMS = {"abs(w*x + b - y)": "absolute", "w*x + b - y": "signed"}
-# Where every prediction meets every y, a sum over the m × m errors leaves a mean behind.
-BROADCAST_TERMS = (
-    "(w*x + b - y_mean)*x",
-    "(w*x_mean + b - y)*x",
-    "(w*x + b - y_mean)**2 + (y - y_mean)**2",
-)
-SUMMED_TOO_SOON_TERMS = ("(w*x_mean + b - y_mean)*x", "(w*x_mean + b - y_mean)**2")
+# Where a column meets a flat vector, a sum over the m × m results leaves a mean behind.
+EVERY_PREDICTION = "every prediction meets every y, as when a column meets a flat vector"
+EVERY_ERROR = "every error meets every x, as when a column meets a flat vector"
+BROADCAST_TERMS = {
+    "cost": {"(w*x + b - y_mean)**2 + (y - y_mean)**2": EVERY_PREDICTION},
+    "dw": {
+        "(w*x + b - y_mean)*x": EVERY_PREDICTION,
+        "(w*x_mean + b - y)*x": EVERY_PREDICTION,
+        "(w*x_mean + b - y_mean)*x": EVERY_ERROR,
+    },
+}
+SQUARED_SUM = "(w*x_mean + b - y_mean)**2"
 MEANS = {"x_mean": "sum(x for x, y in rows) / m", "y_mean": "sum(y for x, y in rows) / m"}
 
 ALL_ROWS = "rows"
@@ -83,6 +88,9 @@ class Formula:
     def times(self, ratio: float) -> Formula:
         parts = (part._replace(coefficient=ratio * part.coefficient) for part in self.parts)
         return replace(self, parts=tuple(parts))
+
+    def with_term(self, term: str) -> Formula:
+        return replace(self, parts=tuple(part._replace(term=term) for part in self.parts))
 
     def value(self, variables: Variables) -> float:
         m, alpha = variables["m"], variables["alpha"]

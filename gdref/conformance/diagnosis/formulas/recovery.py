@@ -25,7 +25,7 @@ from .formula import (
     QUANTITIES,
     RIGHT_TERMS,
     SOME_ROWS,
-    SUMMED_TOO_SOON_TERMS,
+    SQUARED_SUM,
     UNSQUARED_TERMS,
     Formula,
     Law,
@@ -91,8 +91,8 @@ def candidates(operation: str, quantity: str) -> Iterator[tuple[Reading, list[st
     if quantity == "cost":
         readings.append(Reading(is_root=True))
 
-    whole_terms = [RIGHT_TERMS[quantity], RIGHT_TERMS["dw"], *UNSQUARED_TERMS]
-    for term in dict.fromkeys([*whole_terms, *BROADCAST_TERMS, *SUMMED_TOO_SOON_TERMS]):
+    whole_terms = [RIGHT_TERMS[quantity], RIGHT_TERMS["dw"], RIGHT_TERMS["db"], *UNSQUARED_TERMS]
+    for term in dict.fromkeys([*whole_terms, *BROADCAST_TERMS.get(quantity, {}), SQUARED_SUM]):
         for reading in readings:
             yield reading, [term]
     for reading in readings:
@@ -141,13 +141,17 @@ def allowed_misfit(
 def needed_terms(terms: list[str], reading: Reading, samples: list[Sample]) -> list[str]:
     """The fewest of the weightiest terms that fit the samples, or none if no few do."""
 
-    def suffice(some: list[str]) -> bool:
-        fitted = fit(some, reading, samples)
-        return fitted.misfit <= allowed_misfit(some, fitted, reading, samples)
+    @cache
+    def fitted(some: tuple[str, ...]) -> Fit:
+        return fit(some, reading, samples)
 
-    whole = fit(terms, reading, samples)
+    @cache
+    def suffice(some: tuple[str, ...]) -> bool:
+        return fitted(some).misfit <= allowed_misfit(some, fitted(some), reading, samples)
+
+    whole = fitted(tuple(terms))
     weights = {t: abs(c) * size for t, c, size in zip(terms, whole.coefficients, whole.lengths)}
-    ranked = sorted(terms, key=weights.__getitem__, reverse=True)[:MOST_TERMS]
+    ranked = tuple(sorted(terms, key=weights.__getitem__, reverse=True)[:MOST_TERMS])
     if not suffice(ranked):
         return []
     count = next(count for count in range(1, len(ranked) + 1) if suffice(ranked[:count]))

@@ -30,6 +30,10 @@ class Sample:
     def before(self) -> Variables:
         return variables_for(self.rows, self.old["w"], self.old["b"], self.alpha)
 
+    @cached_property
+    def sizes(self) -> Variables:
+        return variables_for([(abs(x), abs(y)) for x, y in self.rows], 0.0, 0.0, self.alpha)
+
     def variables(self, reading: Reading) -> Variables:
         moved = reading.sees_new
         return self.before | {moved: self.new[moved]} if moved else self.before
@@ -41,8 +45,7 @@ class Sample:
     def allowed(self, formula: Formula) -> float:
         """How far a sound evaluation of the formula can be from the target."""
         at = self.variables(formula.reading)
-        rows = [(abs(x), abs(y)) for x, y in self.rows]
-        sizes = variables_for(rows, abs(at["w"]), abs(at["b"]), self.alpha)
+        sizes = self.sizes | {name: abs(at[name]) for name in self.old}
         blurred = sizes | {name: sizes[name] + self.blur for name in self.old}
         size, widened = map(formula.on_sizes().value, (sizes, blurred))
         noise = self.noise

@@ -1,0 +1,149 @@
+"""Tables with the shapes of real data, which random numbers never have.
+
+Each differs from a plain table in one way, so that a guard or a starting value that is wrong for
+that shape shows. Most numbers are whole, so a zero is exact in any order of summation.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ...curvature import condition_number
+from ..case import Case
+from ..expected.bounds import design
+from ..protocol import MOST_ROWS, SCALERS
+from ..settings import Declaration
+from .tables import as_run, with_errors
+
+PLAIN = (2, 7, 3, 9, 5, 4)
+OTHER_COLUMNS = ((6, 1, 8, 5, 2, 9), (4, 8, 9, 1, 3, 6), (1, 5, 6, 2, 8, 3))
+PLAIN_YS = (8, 3, 12, 7, 15, 5)
+PLAIN_WEIGHTS, PLAIN_B = (2, -3, 4), 3
+WIDE = 3  # features
+# The most that the closed form's condition number may be: the normal equations lose its digits.
+SOLVABLE = {"float64": 1e10, "float32": 300}
+EXACT_MEAN_ROWS = 4  # a power of two, so that every way to take a constant's mean is exact
+
+
+def times_ten_to(power: int, values: Iterable[float] = PLAIN) -> list[float]:
+    return [float(f"{value}e{power}") for value in values]
+
+
+# Each serves in turn as a feature, as y, and as the errors.
+SHAPES: dict[str, Sequence[float]] = {
+    "centred and symmetric": (-3, -1, 2, 1, -2, 3),
+    "z-scores": (-1, 1, 1, -1, -1, 1),
+    "with zeros": (0, 4, 0, -2, 5, 0),
+    "0 or 1": (0, 1, 1, 0, 1, 1),
+    "within [0, 1]": times_ten_to(-1),
+    "all negative": [-value for value in PLAIN],
+    "at most 0": (0, -4, -1, -6, -3, -8),
+    "repeated": (3, 3, 5, 5, 5, 3),
+    "rising": (1, 2, 3, 4, 5, 6),
+    "falling": (9, 7, 6, 4, 3, 1),
+    "years": [2000 + value for value in PLAIN],
+    "thousands": times_ten_to(3),
+    "all large": times_ten_to(7),
+    "large and negative": times_ten_to(7, [-value for value in PLAIN]),
+    "small": times_ten_to(-5),
+    "tiny": times_ten_to(-8),
+    "tiny and negative": times_ten_to(-8, [-value for value in PLAIN]),
+    "all but centred": (-3, -1, 3e-8, 1, -2, 5),
+    "an outlier": (2, 7, 3, 9000, 5, 4),
+}
+CONSTANTS = [[value] * len(PLAIN) for value in (0, 1, -3)]
+# Rows and features: one row, fewer rows than features, as many, and one more.
+SIZES = [(1, 1), (1, WIDE), (2, WIDE), (2, 2), (WIDE, WIDE), (2, 1), (WIDE + 1, WIDE)]
+
+
+def shaped(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Case]:
+    """Those on which every sound implementation of the operation agrees, up to rounding."""
+    cases = (as_run(case, declared, steps) for case in every_shape(declared, operation))
+    for case in dict.fromkeys(cases):
+        if operation == "least_squares":
+            if condition_number(case.xs) <= SOLVABLE[declared.precision]:
+                yield case
+        elif operation not in SCALERS or not has_constant_column(case):
+            yield case
+
+
+def constant_shapes(declared: Declaration, operation: str) -> Iterator[Case]:
+    for case in dict.fromkeys(every_shape(declared, operation)):
+        case = first_rows(case, EXACT_MEAN_ROWS)
+        if has_constant_column(case) and case.m > declared.ddof and EXACT_MEAN_ROWS % case.m == 0:
+            yield case
+
+
+def has_constant_column(case: Case) -> bool:
+    return any(len(set(column)) == 1 for column in zip(*case.xs))
+
+
+def every_shape(declared: Declaration, operation: str) -> Iterator[Case]:
+    narrow, wide = (plain(operation, declared.nearest_width(n)) for n in (1, WIDE))
+    for index, shape in enumerate([*SHAPES.values(), *CONSTANTS]):
+        values = list(map(float, shape))
+        yield with_columns(narrow, range(narrow.n), values)
+        yield with_columns(wide, [index % wide.n], values)
+        yield replace(narrow, ys=values)
+        yield with_errors(narrow, declared, values)
+    for case in narrow, wide:
+        yield from shaped_parameters(case)
+        yield from zero_derivatives(case, declared)
+        yield replace(case, xs=case.xs[:1] * 2 + case.xs, ys=case.ys[:1] * 2 + case.ys)
+    yield with_columns(wide, [0, wide.n - 1], list(map(float, PLAIN)), turn=0)  # a copied column
+    yield replace(wide, xs=[[1e3 * x * (-1) ** j for j, x in enumerate(row)] for row in wide.xs])
+    # One step lands exactly on the minimum, at zeros.
+    yield replace(narrow, xs=[[-1.0] * narrow.n, [1.0] * narrow.n], ys=[0.0, 0.0])
+    for m, n in SIZES:
+        yield first_rows(plain(operation, declared.nearest_width(n)), m)
+    yield from lone_outliers(narrow)
+
+
+def plain(operation: str, n: int) -> Case:
+    columns = [PLAIN, *OTHER_COLUMNS]
+    xs = [
+        [float(columns[j % len(columns)][i] + j // len(columns) * i * i) for j in range(n)]
+        for i in range(len(PLAIN))
+    ]
+    w = [float(PLAIN_WEIGHTS[j % len(PLAIN_WEIGHTS)]) for j in range(n)]
+    return Case(operation, xs, list(map(float, PLAIN_YS)), w, float(PLAIN_B))
+
+
+def first_rows(case: Case, m: int) -> Case:
+    return replace(case, xs=case.xs[:m], ys=case.ys[:m])
+
+
+def with_columns(case: Case, which: Sequence[int], values: list[float], turn: int = 1) -> Case:
+    """Each column starts `turn` rows further into the values, so that they differ."""
+    xs = [
+        [values[(i + turn * j) % case.m] if j in which else x for j, x in enumerate(row)]
+        for i, row in enumerate(case.xs)
+    ]
+    return replace(case, xs=xs)
+
+
+def shaped_parameters(case: Case) -> Iterator[Case]:
+    for j in sorted({0, case.n - 1, case.n}):
+        yield case.at([0.0 if k == j else value for k, value in enumerate(case.point)])
+    for value in 0.0, 1.0, -1.0, 3e-8, -7e7, 7e7:
+        yield case.at([value] * (case.n + 1))
+
+
+def zero_derivatives(case: Case, declared: Declaration) -> Iterator[Case]:
+    """One derivative is 0 at the start, while the others are not."""
+    for j in sorted({0, case.n - 1, case.n}):
+        first, second, *rest = (row[j] for row in design(case))
+        yield with_errors(case, declared, [second, -first, *[0.0] * len(rest)])
+    # On symmetric data it stays 0: db if y is odd, and dw if y is even.
+    xs = [[float(k ** (2 * j + 1)) for j in range(case.n)] for k in (-1, 0, 1)]
+    for errors in (2.0, 0.0, -2.0), (-2.0, -1.0, -2.0):
+        yield with_errors(replace(case.from_zero(), xs=xs), declared, errors)
+
+
+def lone_outliers(case: Case) -> Iterator[Case]:
+    """Among so many rows, one can lie 16 deviations from the mean."""
+    rows = [i % case.m for i in range(MOST_ROWS - 1)]
+    for far in 1e4, -1e4:
+        xs, ys = [case.xs[i] for i in rows], [case.ys[i] for i in rows]
+        yield replace(case, xs=[*xs, [far] * case.n], ys=[*ys, far])

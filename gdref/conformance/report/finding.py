@@ -1,0 +1,194 @@
+"""The text of one finding: its causes, the formulas, what to declare, and an example."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
+
+from ..case import Case
+from ..diagnosis.explain import USUAL_TOLERANCE
+from ..diagnosis.findings import UNEXPLAINED, WRONG_TERM, Finding, advice_on
+from ..diagnosis.formulas.formula import QUANTITIES, right_formulas
+from ..diagnosis.formulas.notation import NAMES, as_text
+from ..diagnosis.limits import features
+from ..expected.answers import expected
+from ..expected.bounds import errors_at
+from ..failure import Failure
+from ..settings import Declaration, Plan
+
+YOURS = {"descend": "step", "gradient": "gradient", "cost": "cost", "predict": "prediction"}
+WIDTH = 98
+MOST_ROWS_BY_HAND = 4
+# A finding defines each of these that it uses.
+SYMBOLS = {
+    r"\bm\b": "m is the number of rows",
+    "Σ": "Σ sums over the rows",
+    "x̄": "x̄ is the mean of x",
+    "ȳ": "ȳ is the mean of y",
+    "α": "α is alpha",
+    r"f\(x": "f(x) is the prediction",
+    r"\bJ\b": "J is the cost",
+    r"\bd[wb]\b": "dw and db are the cost's derivatives",
+}
+
+
+class Caller(Protocol):
+    """How the user runs the check, so that advice can be given in the same words."""
+
+    def spelled(self, settings: dict[str, Any]) -> str: ...
+
+    def command_for(self, plan: Plan) -> str: ...
+
+    def hints(self, case: Case) -> list[str]: ...
+
+
+def main_finding(finding: Finding, caller: Caller) -> str:
+    """On one line, with its gravest cause first."""
+    fault = finding.faults[0]
+    explanation, failure = fault.explanation, fault.failure
+    formulas = [as_text(name, explanation.formulas[name]) for name in explanation.wrong]
+    said = []
+    for cause in finding.causes:
+        if cause in finding.mistakes:
+            said.append(f"{cause}: {finding.mistakes[cause]}")
+        elif cause == WRONG_TERM:
+            said += formulas
+        elif explanation.extent:
+            said.append(explanation.extent)
+        elif finding.observations or formulas:
+            said += finding.observations or formulas
+        elif not finding.passing:
+            first_line = failure.message.partition("\n")[0]
+            said.append(": ".join(filter(None, [failure.kind.value, first_line])))
+    if finding.passing:
+        said.append(f"passes with {caller.spelled(finding.declare)}")
+    return f"{fault.operation}: {'; '.join(said)}"
+
+
+def described(finding: Finding, plan: Plan, caller: Caller) -> str:
+    heading = "\n".join(headlines(finding, plan, caller))
+    paragraphs = [
+        list(formula_lines(finding)),
+        list(observed_lines(finding)),
+        list(advice_lines(finding, caller)),
+        list(example_lines(finding, caller)),
+    ]
+    body = ["\n".join(lines) for lines in paragraphs if lines]
+    body += legend("\n".join([heading, *body]))
+    return "\n\n".join([heading, *(textwrap.indent(text, "  ") for text in body)])
+
+
+def legend(text: str) -> list[str]:
+    meanings = [meaning for symbol, meaning in SYMBOLS.items() if re.search(symbol, text)]
+    return [textwrap.fill(f"Here {'; '.join(meanings)}.", WIDTH)] if meanings else []
+
+
+def headlines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
+    fault = finding.faults[0]
+    for cause in finding.causes:
+        if cause in finding.mistakes:
+            yield f"MISTAKE {cause}: {finding.mistakes[cause]}."
+            yield f"  {advice_on(cause, plan.declared)}"
+        else:
+            what = fault.failure.kind.value if cause == UNEXPLAINED else cause
+            even = "" if fault.plan is plan else f", even with {caller.spelled(finding.declare)}"
+            yield f"FAILURE in {fault.operation}: {what}{even}."
+
+
+def formula_lines(finding: Finding) -> Iterator[str]:
+    """Each formula once, though the gradient and the step may both have it. The step's stands."""
+    wrong: dict[str, tuple[str, str]] = {}
+    sound: dict[str, None] = {}
+    for fault in finding.faults:
+        right = right_formulas(fault.operation, fault.plan.declared)
+        for quantity, formula in fault.explanation.formulas.items():
+            if formula == right[quantity]:
+                sound[NAMES[quantity]] = None
+            else:
+                yours = f"Your {YOURS[fault.operation]} uses"
+                wrong[as_text(quantity, formula)] = yours, as_text(quantity, right[quantity])
+    width = max((len(yours) for yours, _ in wrong.values()), default=0)
+    for text, (yours, right_text) in wrong.items():
+        yield f"{yours:<{width}}   {text}"
+        yield f"{'It should use':<{width}}   {right_text}"
+    names = [name for name in sound if not any(text.startswith(name) for text in wrong)]
+    if names and wrong:
+        yield f"{' and '.join(names)} {'is' if len(names) == 1 else 'are'} right."
+
+
+def observed_lines(finding: Finding) -> Iterator[str]:
+    for name, sentence in finding.observations.items():
+        yield textwrap.fill(f"OBSERVED {name}: {sentence}.", WIDTH, subsequent_indent="  ")
+    for operation, extent in {f.operation: f.explanation.extent for f in finding.faults}.items():
+        if extent:
+            yield f"Your {operation} is {extent}."
+    if "min_features" in finding.declare:
+        yield f"It takes at least {features(finding.declare['min_features'])}."
+    if "max_features" in finding.declare:
+        yield f"It takes at most {features(finding.declare['max_features'])}."
+    if finding.declare.get("precision") == "float32":
+        yield "It keeps only the 24 bits of a float32."
+
+
+def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
+    if finding.passing:
+        yield "If it works that way on purpose, declare it. This passes:"
+        yield f"  {caller.command_for(finding.passing)}"
+    elif finding.declare:
+        yield f"If it works that way on purpose, declare it: {caller.spelled(finding.declare)}"
+    if finding.may_stop_on_purpose:
+        yield "Does it stop on purpose? These two rules can be declared:"
+        yield f"  {caller.spelled({'min_step': 'S'})}, if it stops once no parameter moves by S"
+        yield f"  {caller.spelled({'min_cost_change': 'D'})}, if once the cost falls by less than D"
+    if any(fault.explanation.passes_as_black_box for fault in finding.faults):
+        limits = {name: n for name, n in finding.declare.items() if name.endswith("_features")}
+        yield (
+            "To check only the line that it ends on, offer fit(xs, ys) in place of descend, with"
+            f" {caller.spelled({'tolerance': USUAL_TOLERANCE} | limits)}"
+        )
+
+
+def example_lines(finding: Finding, caller: Caller) -> Iterator[str]:
+    fault = finding.faults[0]
+    claim, failure, plan = fault.result.claim, fault.failure, fault.plan
+    others = [clause for clause in finding.clauses if clause != claim.clause]
+    also = f" It also fails {', '.join(others)}." if others else ""
+    yield f"It fails {claim.clause}: {claim.title}.{also}"
+    yield "The simplest input found:"
+    call = ", ".join(f"{name}={value}" for name, value in failure.case.arguments().items())
+    yield textwrap.fill(
+        f"{failure.case.operation}({call})", WIDTH, initial_indent="  ", subsequent_indent="    "
+    )
+    yield from working(failure, plan.declared)
+    if failure.message:
+        yield f"{failure.kind.value.capitalize()}: {failure.message}"
+    if failure.table:
+        rows = [[r.name, r.expected, r.actual, f"{r.allowed_error:.2g}"] for r in failure.table]
+        yield aligned([["", "expected", "actual", "allowed error"], *rows])
+    if not finding.passing:
+        yield f"Run it again: {caller.command_for(replace(plan, only=(claim.clause,)))}"
+    yield from caller.hints(failure.case)
+
+
+def working(failure: Failure, declared: Declaration) -> Iterator[str]:
+    """The first lines of the calculation, where a person could do it."""
+    case = failure.case
+    uses_errors = case.operation in QUANTITIES and case.operation != "predict"
+    if not (uses_errors and failure.table and case.m <= MOST_ROWS_BY_HAND):
+        return
+    errors = ", ".join(f"{error:g}" for error in errors_at(case, case.point))
+    line = f"By hand: the errors f(x) - y are {errors}"
+    if case.operation == "descend":
+        as_gradient = replace(case, operation="gradient")
+        slopes = zip(as_gradient.labels(), expected(as_gradient, declared).values)
+        line += ", so at the start " + ", ".join(f"{name} = {value:g}" for name, value in slopes)
+    yield line + "."
+
+
+def aligned(rows: Sequence[Sequence[object]], indent: str = "  ") -> str:
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows)]
+    lines = ("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths)) for row in rows)
+    return "\n".join(indent + line.rstrip() for line in lines)
