@@ -2,6 +2,7 @@
 
 import shlex
 from argparse import Namespace
+from keyword import iskeyword
 from pathlib import Path
 
 from .. import __version__
@@ -17,12 +18,19 @@ HEADER = """\
 # Made by: {command}
 # Running that again replaces this file, and any edits with it.
 """
+# Only `python -m` gives the main module a spec, so the file's text can still be run in a notebook.
+FOOTER = """
+
+if __name__ == "__main__" and globals().get("__spec__"):
+    # Under the name gdref.py, this file hides the package from `python -m gdref`.
+    raise SystemExit("this one-file gdref has no commands: run gdref from another folder")
+"""
 
 
 def run(options: Namespace) -> int:
     path = Path(options.out)
-    if path.suffix != ".py":
-        raise InvalidInput(f"{path} could not be imported: give a file name that ends in .py")
+    if not path.name.endswith(".py"):
+        raise InvalidInput(f"{path} is not the name of a Python file: give one that ends in .py")
     if path.exists() and not is_ours(path):
         raise InvalidInput(f"{path} was not made by `gdref vendor`: move it, or give another name")
     words = ["gdref", "vendor", path.name] + (["--board"] if options.board else [])
@@ -32,10 +40,13 @@ def run(options: Namespace) -> int:
         audience="with only what boards load" if options.board else "whole",
         command=printable(shlex.join(words)),
     )
-    text = header + one_module(for_board=options.board)
+    text = header + one_module(for_board=options.board) + FOOTER
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())  # as bytes, for the same line ends on every system
     print(printable(f"wrote gdref {__version__} to {path}"))
+    name = path.name.removesuffix(".py")
+    if not name.isidentifier() or iskeyword(name):
+        print(printable(f"an `import` statement cannot take the name {name!r}"))
     return 0
 
 
