@@ -51,6 +51,14 @@ def unwrapped(value: Any) -> Any:
     return None if is_unordered else value
 
 
+def is_plain_iterable(value: object) -> bool:
+    """Whether its items are taken just as it gives them, as those of a stream are."""
+    is_array = any(hasattr(type(value), name) for name in TO_LIST)
+    if is_array or hasattr(type(value), "columns") or isinstance(value, (str, bytes)):
+        return False
+    return hasattr(value, "__iter__") and unwrapped(value) is value
+
+
 def name_of_entries(array: Any) -> str:
     """What the array's library calls the type of its entries."""
     for attribute in "dtype", "typecode", "format", "type":

@@ -7,6 +7,7 @@ from ._inputs import (
     as_list,
     as_numbers,
     as_row,
+    as_rows,
     check_same_length,
     is_flat,
     refusal,
@@ -18,7 +19,7 @@ from .errors import InvalidInput
 from .exact import MAX_NUMBER_BITS, Ratio, Vector, from_floats, from_ratios, lcm
 
 if TYPE_CHECKING or FULL_PYTHON:
-    from ._labels import check_names, check_row_order
+    from ._labels import check_row_order
     from ._numbers import exact_at_once
 
 FLOATS, INTS = {float}, {int}  # the types of a plain column
@@ -115,16 +116,13 @@ class WholeNumbers:
 def whole_problem(xs: Any, ys: Any, w: Any, b: Any) -> WholeNumbers:
     if FULL_PYTHON:
         check_row_order(xs, ys)
-        check_names(xs, w)
-    *columns, y = as_data(xs, ys)
+    *columns, y = as_data(as_rows(xs, w), ys)
     return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], w, b, y)
 
 
 def whole_model(xs: Any, w: Any, b: Any) -> WholeNumbers:
     """The same with no targets."""
-    if FULL_PYTHON:
-        check_names(xs, w)
-    rows = as_list(xs, "xs")
+    rows = as_rows(xs, w)
     row = as_row(rows[0]) if len(rows) == 1 else None
     if row:  # as in a sampling loop: one vector is far quicker than a column for each feature
         x = as_column(row, "xs row 0, column {}")

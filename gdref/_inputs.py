@@ -9,14 +9,12 @@ from .exact import MAX_NUMBER_BITS, Ratio, from_float
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._arrays import unwrapped, way_out
-    from ._labels import check_names, named_after
+    from ._labels import check_names, named_after, pass_row_names, watched
     from ._numbers import ratio_of
 
 SHOWN_CHARACTERS = 40  # of a refused value
 BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, and few to hold
 PLAIN = (list, tuple)
-# MicroPython's dicts forget their order. A board's copy on a desktop would read a frame's names.
-NOT_ROWS = ("frozenset", "dict_view", "DataFrame")
 
 
 def refusal(place: str, wanted: object, value: object) -> InvalidInput:
@@ -47,7 +45,8 @@ def as_exact(value: Any, place: str, *indexes: int) -> Ratio:
     else:
         exact = ratio_of(value) if FULL_PYTHON else None
     if exact is None:
-        raise refusal(place.format(*indexes), "a finite number", value)
+        wanted = "a finite number" if FULL_PYTHON else "a finite int or float"
+        raise refusal(place.format(*indexes), wanted, value)
     if max(abs(exact.top), exact.bottom) >> MAX_NUMBER_BITS:
         limit = f"the size limit of {MAX_NUMBER_BITS} bits"
         raise InvalidInput(f"{place.format(*indexes)} is past {limit}")
@@ -87,6 +86,14 @@ def as_min_step(value: Any) -> float:
     return 0.0 if is_none else as_positive(value, "min_step")
 
 
+def is_not_rows(kind: type) -> bool:
+    """What a board's copy cannot read by position: mappings, sets, frames and their series."""
+    for name in "keys", "isdisjoint", "columns", "to_numpy":
+        if hasattr(kind, name):
+            return not issubclass(kind, tuple)  # a named tuple has any fields
+    return kind.__name__ == "dict_view"  # MicroPython's dicts forget their order
+
+
 def entries_of(value: Any) -> Any:
     """A plain list or tuple or an iterator, if the value has entries in an order. Or else None."""
     kind = type(value)
@@ -96,7 +103,7 @@ def entries_of(value: Any) -> Any:
         return None
     if FULL_PYTHON:
         value = unwrapped(value)
-    elif kind.__name__ in NOT_ROWS or isinstance(value, (dict, set)):
+    elif is_not_rows(kind):
         return None
     try:
         return value if type(value) in PLAIN else iter(value)
@@ -139,6 +146,11 @@ def as_list(values: Any, place: str) -> list[Any]:
     return list(items_of(values, place))
 
 
+def as_rows(xs: Any, other: object = None) -> list[Any]:
+    """The rows, whose names must not contradict each other's, nor those of a w or a scaler."""
+    return as_list(watched(xs, other) if FULL_PYTHON else xs, "xs")
+
+
 def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[Any]:
     """The entries of a row or of w, of which there must be that many."""
     items = as_row(values)
@@ -148,8 +160,8 @@ def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[An
 
 
 def wrong_length(place: str, length: int, items: list[Any]) -> InvalidInput:
-    if FULL_PYTHON and len(items) == 1 and way_out(items[0]):  # such as a mapping, taken whole
-        return refusal(place, f"a list of {length} numbers", items[0])
+    if len(items) == 1 and (way_out(items[0]) if FULL_PYTHON else is_not_rows(type(items[0]))):
+        return refusal(place, f"a list of {length} numbers", items[0])  # it was taken whole
     return refusal("the length of " + place, length, len(items))
 
 
@@ -189,16 +201,17 @@ def as_floats(values: Any, place: str, length: Optional[int] = None) -> list[flo
     return [as_float(value, place + "[{}]", j) for j, value in enumerate(items)]
 
 
-def as_theta(w: Any, b: Any, data: object, n: Optional[int] = None) -> Theta:
-    """θ for the data, whose columns must not contradict any names that w has."""
-    if FULL_PYTHON:
+def as_theta(w: Any, b: Any, data: Any = None) -> Theta:
+    """θ. Summed-up data must have names that agree with w's, and takes those if it has none."""
+    if FULL_PYTHON and data:
         check_names(data, w)
-    return as_floats(w, "w", n) + [as_float(b, "b")]
+        pass_row_names(w, data)
+    return as_floats(w, "w", data.n if data else None) + [as_float(b, "b")]
 
 
-def weights_in(theta: Theta, data: object) -> list[float]:
-    """The w in θ. If the data came from a frame, it remembers the names of the columns."""
-    return named_after(data, theta[:-1]) if FULL_PYTHON else theta[:-1]
+def weights_in(theta: Theta, data: object, old_w: object = None) -> list[float]:
+    """The w in θ. It remembers the names of the data's columns, or else those of the old w."""
+    return named_after(data, old_w, theta[:-1]) if FULL_PYTHON else theta[:-1]
 
 
 def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: bool) -> list[float]:

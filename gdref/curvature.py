@@ -2,7 +2,7 @@
 
 from ._eigenvalues import extremes
 from ._gram import Gram
-from ._inputs import as_list
+from ._inputs import as_rows
 from ._portable import INF
 from .closed_form import normal_equations
 from .exact import Ratio, symmetric
@@ -58,5 +58,5 @@ def eigenvalues(data: Gram, bits: int = PRECISIONS[0]) -> tuple[Ratio, Ratio]:
 def gram_of_features(xs: Data) -> Gram:
     if isinstance(xs, Moments):
         return gram_of(xs)
-    rows = as_list(xs, "xs")
+    rows = as_rows(xs)
     return gram_of(rows, [0] * len(rows))

@@ -109,7 +109,7 @@ def descend(
     check_choice(update, "update", UPDATES)
     check_callable(on_step, "on_step", optional=True)
     data = gram_of(xs, ys)
-    start = as_theta([0] * data.n if w is None else w, b, data, data.n)
+    start = as_theta([0] * data.n if w is None else w, b, data)
 
     def report(taken: int, theta: Theta) -> None:
         if on_step is not None:

@@ -10,7 +10,7 @@ from .errors import InvalidInput
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._batches import BatchingTally as Tally, totals_of
-    from ._labels import check_names, check_row_order, pass_names
+    from ._labels import check_names, check_row_order, pass_names, pass_row_names, watched
     from ._stored import Stored
 else:
     from ._totals import RowTally as Tally
@@ -35,11 +35,13 @@ class Moments(Stored):
             return
         if FULL_PYTHON:
             check_row_order(xs, ys)
-            pass_names(xs, self)
+            xs = watched(xs)
         for rows, targets in zip(batches(xs, "xs"), batches(ys, "ys")):
             if not rows and not targets:
                 break
             self._tally.add_rows(rows, targets)
+        if FULL_PYTHON:
+            pass_names(xs, self)
 
     @property
     def rows(self) -> int:
@@ -55,6 +57,8 @@ class Moments(Stored):
         if FULL_PYTHON:
             check_names(self, x)
         self._tally.add_row(as_row(x), y)
+        if FULL_PYTHON:
+            pass_row_names(x, self)
 
     def __repr__(self) -> str:
         return f"<Moments: rows={self.rows}, features={self.features}>"
@@ -65,8 +69,8 @@ class Moments(Stored):
         total = holding(self._tally.totals() + other._tally.totals())
         if FULL_PYTHON:
             check_names(self, other)
+            pass_names(self, total)
             pass_names(other, total)
-            pass_names(self, total)  # where both have names, these stay
         return total
 
     def __radd__(self, other: Any) -> "Moments":

@@ -4,13 +4,13 @@ Here x is a whole column, held exactly as a `Vector`. Arithmetic on it goes entr
 """
 
 from ._columns import as_columns, shaped_like
-from ._inputs import as_count, as_exact, as_list, as_ratios, refusal, weights_in
+from ._inputs import as_count, as_exact, as_ratios, as_rows, refusal, weights_in
 from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
-from ._types import Any, Iterable, Number, Numbers, Rows
+from ._types import Any, Callable, Iterable, Number, Numbers, Rows
 from .exact import Ratio, Vector, from_float, from_ratios
 
 if TYPE_CHECKING or FULL_PYTHON:
-    from ._labels import check_names, pass_names
+    from ._labels import check_names, name_scaler, pass_names, watched
     from ._numbers import printed
 
 
@@ -20,16 +20,15 @@ def z_score(xs: Rows, *, ddof: int = 0) -> "Scaler":
     >>> z_score([2, 4, 4, 4, 5, 5, 7, 9]).transform([1, 5, 9])
     [-2.0, 0.0, 2.0]
     """
-    columns = as_columns(xs)
-    m, ddof = len(columns[0]), as_count(ddof, "ddof")
-    if ddof >= m:
-        raise refusal("ddof", "below the number of rows", ddof)
+    ddof = as_count(ddof, "ddof")
 
     def standard_deviation(x: Vector) -> Ratio:
-        deviations = x - x.mean()
+        m, deviations = len(x), x - x.mean()
+        if ddof >= m:
+            raise refusal("ddof", "below the number of rows", ddof)
         return (deviations.dot(deviations) / (m - ddof)).sqrt()  # fine enough to round correctly
 
-    return scaler_for(xs, [(x.mean(), standard_deviation(x)) for x in columns])
+    return scaler_for(xs, lambda x: (x.mean(), standard_deviation(x)))
 
 
 def min_max(xs: Rows) -> "Scaler":
@@ -38,7 +37,7 @@ def min_max(xs: Rows) -> "Scaler":
     >>> min_max([10, 20, 50]).transform([10, 20, 50])
     [0.0, 0.25, 1.0]
     """
-    return scaler_for(xs, [(x.min(), x.max() - x.min()) for x in as_columns(xs)])
+    return scaler_for(xs, lambda x: (x.min(), x.max() - x.min()))
 
 
 def mean_normalization(xs: Rows) -> "Scaler":
@@ -47,7 +46,7 @@ def mean_normalization(xs: Rows) -> "Scaler":
     >>> mean_normalization([10, 30, 50]).transform([10, 30, 50])
     [-0.5, 0.0, 0.5]
     """
-    return scaler_for(xs, [(x.mean(), x.max() - x.min()) for x in as_columns(xs)])
+    return scaler_for(xs, lambda x: (x.mean(), x.max() - x.min()))
 
 
 def usable(spread: Ratio) -> Ratio:
@@ -76,6 +75,8 @@ class Scaler:
             if spread.top <= 0:
                 raise refusal(f"spreads[{j}]", "above 0", spread.round())
         self._hold(zip(exact_centers, exact_spreads))
+        if FULL_PYTHON:
+            name_scaler(self, centers, spreads)
 
     def _hold(self, scales: Iterable[tuple[Ratio, Ratio]]) -> None:
         # The centre stays exact: rounded, it would collapse int timestamps. Pickles hold this list.
@@ -93,20 +94,15 @@ class Scaler:
     def spreads(self) -> list[float]:
         return [spread.round() for _, spread in self._exact]
 
-    def _rows_of(self, xs: Rows) -> list[Any]:
-        if FULL_PYTHON:
-            check_names(xs, self)
-        return as_list(xs, "xs")
-
     def transform(self, xs: Rows) -> list[Any]:
         """x′ = (x − center) / spread, rounded once, in the shape of xs."""
-        rows = self._rows_of(xs)
+        rows = as_rows(xs, self)
         columns = zip(as_columns(rows, len(self._exact)), self._exact)
         return shaped_like(rows, [(x - center) / spread for x, (center, spread) in columns])
 
     def inverse_transform(self, xs: Rows) -> list[Any]:
         """x = x′ · spread + center [SCALE-5]"""
-        rows = self._rows_of(xs)
+        rows = as_rows(xs, self)
         columns = zip(as_columns(rows, len(self._exact)), self._exact)
         return shaped_like(rows, [x * spread + center for x, (center, spread) in columns])
 
@@ -122,12 +118,13 @@ class Scaler:
         own_w = from_ratios([w_j / spread for w_j, spread in zip(scaled_w, spreads)])
         own_b = as_exact(b, "b") - own_w.dot(from_ratios(centers))
         theta = own_w.round() + [own_b.round()]
-        return weights_in(theta, self), theta[-1]
+        return weights_in(theta, self, w), theta[-1]
 
 
-def scaler_for(xs: Rows, scales: list[tuple[Ratio, Ratio]]) -> Scaler:
+def scaler_for(xs: Rows, center_and_spread: Callable[[Vector], tuple[Ratio, Ratio]]) -> Scaler:
+    xs = watched(xs) if FULL_PYTHON else xs
     scaler = Scaler(centers=0, spreads=1)
-    scaler._hold(scales)
+    scaler._hold(map(center_and_spread, as_columns(xs)))
     if FULL_PYTHON:
         pass_names(xs, scaler)
     return scaler

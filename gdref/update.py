@@ -7,13 +7,16 @@ There are two ways to take it, and they differ in one word: where the derivative
 from math import isfinite
 
 from ._inputs import as_positive, as_theta, refusal, weights_in
-from ._portable import INF
+from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
 from ._types import Callable, Number, Numbers, Rows, Theta, get_args
 from .derivatives import gradient
 from .moments import gram_of
 from .mse import Convention
 from .records import Update as Update  # re-exported, to stand beside UPDATES
 from .squared_error import derivative_of
+
+if TYPE_CHECKING or FULL_PYTHON:
+    from ._labels import watched
 
 UPDATES: tuple[Update, ...] = get_args(Update)
 
@@ -42,11 +45,12 @@ def simultaneous_step(
     >>> simultaneous_step([1, 2], [3, 5], w=[0], b=0, alpha=0.5)
     ([3.25], 2.0)
     """
-    old = as_theta(w, b, xs)
+    xs = watched(xs, w) if FULL_PYTHON else xs  # for the names of its columns
+    old = as_theta(w, b)
     dw, db = gradient(xs, ys, old[:-1], old[-1], convention=convention)
     slopes = dw + [db]  # all at the old θ, so one pass over the rows serves
     new = simultaneous(old, lambda _, j: slopes[j], as_positive(alpha, "alpha"))
-    return weights_in(new, xs), new[-1]
+    return weights_in(new, xs, w), new[-1]
 
 
 def sequential_step(
@@ -60,7 +64,7 @@ def sequential_step(
     # Each derivative is at a new θ, which would take a pass over the rows. So the rows are summed
     # up once, into the products of each pair of columns. Those give the same derivatives. [ROUND-3]
     data = gram_of(xs, ys)
-    old = as_theta(w, b, data, data.n)
+    old = as_theta(w, b, data)
     derivative = derivative_of(data, convention, "sequential")
     new = sequential(old, derivative, as_positive(alpha, "alpha"))
     if not all(map(isfinite, new)):

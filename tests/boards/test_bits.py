@@ -118,9 +118,9 @@ print(moments, moments == gdref.Moments([(True, 2.5)], [3.0]))
 """
     assert output_of(build, board, script).splitlines() == [
         "the length of xs row 1 must be 2, not 1",
-        "xs row 1, column 1 must be a finite number, not nan",
-        "ys row 1 must be a finite number, not None",
-        "the length of xs row 1 must be 2, not 1",
+        "xs row 1, column 1 must be a finite int or float, not nan",
+        "ys row 1 must be a finite int or float, not None",
+        "xs row 1 must be a list of 2 numbers, not dict_values([1, 2])",
         "the length of ys row 1 must be 1, not 2",
         "<Moments: rows=1, features=2> True",
     ]
@@ -137,3 +137,19 @@ def test_a_scaler_comes_on_board_as_it_prints(board, build):
     rows = [[1_700_000_001, 0.5], [1_700_000_003, 2.5], [1_700_000_009, 1.0]]
     script = f"from gdref import Scaler\nprint({gdref.min_max(rows)}.transform({rows}))"
     assert output_of(build, board, script) == "[[0.0, 0.0], [0.25, 1.0], [1.0, 0.25]]\n"
+
+
+def test_mappings_and_sets_are_refused_and_a_centre_prints_as_a_float(board):
+    script = """
+import collections, gdref
+keys = {1: 7, 2: 9}
+for xs in keys, collections.OrderedDict(keys), keys.keys(), set(keys), frozenset(keys):
+    try:
+        gdref.fit(xs, [3, 5])
+    except gdref.InvalidInput as error:
+        print(str(error).split(",")[0])
+print(gdref.min_max([1700000001, 1700000061]))
+"""
+    *refusals, scaler = output_of("micropython-short", board, script).splitlines()
+    assert refusals == ["xs must be a sequence in order"] * 5
+    assert scaler == "Scaler(centers=[1.7e+09], spreads=[60.0])"

@@ -2,8 +2,10 @@
 
 import copy
 import importlib
+import io
 import json
 import pickle
+from collections import deque
 
 import pytest
 
@@ -129,9 +131,149 @@ def test_a_series_labels_a_row_or_a_w(gdref):
         gdref.predict(xs[["a", "b"]], pandas.Series({"b": 1, "a": 2}), 0)
 
 
+def series_of(table):
+    return (row for _, row in table.iterrows())
+
+
+ROWS = {
+    "a list of series": lambda table: list(series_of(table)),
+    "a deque of series": lambda table: deque(series_of(table)),
+    "a stream of series": series_of,
+    "series after a list": lambda table: [list(table.iloc[0]), *series_of(table[1:])],
+    "a list of named tuples": lambda table: list(table.itertuples(index=False)),
+    "a stream of named tuples": lambda table: table.itertuples(index=False),
+}
+TABLE = pandas.DataFrame(COLUMNS)
+AB, BA = TABLE[["a", "b"]], TABLE[["b", "a"]]
+
+
+def mismatch(gdref, words=""):
+    return pytest.raises(gdref.InvalidInput, match=f"columns do not match: .*{words}")
+
+
+@pytest.mark.parametrize("rows", ROWS.values(), ids=ROWS)
+def test_labelled_rows_are_checked_as_a_frame_is(gdref, rows):
+    w, scaler = gdref.fit(AB, YS).w, gdref.z_score(AB)
+    first, _, *others = uses_of_w(gdref)  # the second slices xs
+    for use in [
+        first,
+        *others,
+        lambda xs, _: scaler.transform(xs),
+        lambda xs, _: scaler.inverse_transform(xs),
+    ]:
+        assert use(rows(AB), w) == use(XS, list(w))
+        with mismatch(gdref, "'b' is column 0"):
+            use(rows(BA), w)
+
+
+@pytest.mark.parametrize("rows", ROWS.values(), ids=ROWS)
+def test_labelled_rows_name_what_is_made_from_them(gdref, rows):
+    for make in [
+        lambda xs: gdref.fit(xs, YS).w,
+        lambda xs: gdref.simultaneous_step(xs, YS, [1, 2], 3, 0.01)[0],
+        lambda xs: gdref.min_max(xs).unscale([1, 2], 3)[0],
+    ]:
+        w = make(rows(AB))
+        assert gdref.predict(AB, w, 0) == gdref.predict(XS, make(XS), 0)
+        with mismatch(gdref):
+            gdref.predict(BA, w, 0)
+
+
+def test_one_labelled_row_is_checked_and_the_way_out_works(gdref):
+    w, series, named = gdref.fit(AB, YS).w, BA.iloc[0], next(BA.itertuples(index=False))
+    with mismatch(gdref, r"0 of the series but 1 of w.*\.to_numpy\(\)"):
+        gdref.predict([series], w, 0)
+    with mismatch(gdref, r"0 of the tuple but 1 of w.*list\(\)"):
+        gdref.predict([named], w, 0)
+    by_position = gdref.predict([XS[0][::-1]], w, 0)
+    assert gdref.predict([series.to_numpy(), list(named)], w, 0) == by_position * 2
+
+
+@pytest.mark.parametrize("given", [list, iter])
+def test_rows_must_agree_with_each_other(gdref, given):
+    rows = [*series_of(AB[:4]), BA.iloc[4]]
+    for use in [
+        lambda xs: gdref.fit(xs, YS),
+        lambda xs: gdref.predict(xs, [1, 2], 3),
+        lambda xs: gdref.cost(xs, YS, [1, 2], 3),
+        gdref.z_score,
+        gdref.condition_number,
+    ]:
+        with mismatch(gdref, "0 of an earlier row but 1 of the series"):
+            use(given(rows))
+
+
+def test_sliding_windows_go_by_position(gdref):
+    windows = [TABLE["b"].iloc[i : i + 2] for i in range(4)]
+    w = gdref.fit(windows, YS[:4]).w
+    assert type(w) is list and w == gdref.fit(list(map(list, windows)), YS[:4]).w
+
+
+def test_moments_take_the_names_of_the_first_labelled_row_that_they_accept(gdref):
+    moments = gdref.Moments()
+    with pytest.raises(gdref.InvalidInput, match="ys row 0"):
+        moments.add(BA.iloc[0], None)
+    for row, y in zip([XS[0], *series_of(AB[1:])], YS):
+        moments.add(row, y)
+    for row in BA.iloc[0], next(BA.itertuples(index=False)):
+        with mismatch(gdref):
+            moments.add(row, 1)
+    assert moments == gdref.Moments(XS, YS)
+    with mismatch(gdref):
+        gdref.predict(BA, gdref.fit(moments).w, 0)
+
+
+def test_default_column_numbers_are_no_names(gdref):
+    table = pandas.DataFrame([(y, *x) for x, y in zip(XS, YS)])
+    w = gdref.fit(table[[1, 2]], table[0]).w
+    for xs in pandas.DataFrame([[5, 6]]), pandas.read_csv(io.StringIO("5,6"), header=None):
+        for rows in xs, [xs.iloc[0]]:
+            assert gdref.predict(rows, w, 0) == gdref.predict([[5, 6]], w, 0)
+    assert type(gdref.fit(pandas.DataFrame(XS), YS).w) is list
+    for xs in table[[2, 1]], series_of(table[[2, 1]]):
+        with mismatch(gdref, "'2' is column 0"):
+            gdref.predict(xs, w, 0)
+
+
+def test_nor_are_the_default_names_of_polars(gdref):
+    polars = pytest.importorskip("polars", reason="see `tox -e numpy`")
+    table = polars.DataFrame(TABLE[["c", "a", "b"]].to_numpy())
+    w = gdref.fit(table["column_1", "column_2"], YS).w
+    assert gdref.predict(polars.DataFrame(AB.to_numpy()), w, 0) == gdref.predict(XS, w, 0)
+    with mismatch(gdref):
+        gdref.predict(table["column_2", "column_1"], w, 0)
+
+
+@pytest.mark.parametrize("names", [["a", "b"], [1, 2]])
+def test_a_scaler_takes_the_names_of_its_centres_or_its_spreads(gdref, names):
+    xs = pandas.DataFrame(XS, columns=names)
+    centers, spreads, swapped = xs.mean(), xs.std(), xs[names[::-1]]
+    plain = gdref.Scaler(list(centers), list(spreads))
+    for pair in (centers, spreads), (list(centers), spreads), (centers, list(spreads)):
+        assert gdref.Scaler(*pair).transform(xs) == plain.transform(XS)
+        with mismatch(gdref, "of the scaler"):
+            gdref.Scaler(*pair).transform(swapped)
+    with mismatch(gdref, "column 0 of centers but 1 of spreads"):
+        gdref.Scaler(centers, swapped.std())
+
+
+def test_a_w_keeps_its_names_through_data_that_has_none(gdref):
+    w, steps, moments = gdref.fit(AB, YS).w, [], gdref.Moments(XS, YS)
+    for new_w in [
+        gdref.descend(moments, w=w, alpha=0.01, steps=1, on_step=steps.append).w,
+        steps[0].w,
+        gdref.simultaneous_step(AB.to_numpy(), YS, w, 1, 0.01)[0],
+        gdref.sequential_step(XS, YS, w, 1, 0.01)[0],
+        gdref.z_score(XS).unscale(w, 1)[0],
+    ]:
+        with mismatch(gdref):
+            gdref.predict(BA, new_w, 0)
+    assert type(gdref.fit(moments).w) is list  # no argument is changed
+
+
 @pytest.mark.parametrize(
     "names",
-    [[0, 1], [float("nan"), 2.5], [("x", 1), ("x", 2)], pandas.date_range("2020", periods=2)],
+    [[1, 2], [float("nan"), 2.5], [("x", 1), ("x", 2)], pandas.date_range("2020", periods=2)],
 )
 def test_names_need_not_be_text(gdref, names):
     xs = pandas.DataFrame(XS, columns=names)
@@ -152,7 +294,7 @@ def test_a_repeated_name_may_stand_wherever_it_stood(gdref):
 
 @pytest.mark.parametrize("count, ending", [(4, "0 of w. "), (6, "of w; and 2 more. ")])
 def test_many_misplaced_names_are_counted(gdref, count, ending):
-    xs = pandas.DataFrame([range(count)])
+    xs = pandas.DataFrame([range(count)]).add_prefix("x")
     with pytest.raises(gdref.InvalidInput, match=ending):
         gdref.predict(xs.iloc[:, ::-1], gdref.least_squares(xs, [1]).w, 0)
 
@@ -205,9 +347,28 @@ def test_repeated_labels_get_no_advice_that_would_multiply_the_rows(gdref):
         gdref.fit(xs, ys[:4])
 
 
-def test_a_board_s_file_takes_no_frame(tmp_path, monkeypatch):
+@pytest.mark.parametrize("label", [lambda i: [i], lambda i: {"row": i}])
+def test_labels_need_not_be_hashable(gdref, label):
+    index = pandas.Index(list(map(label, range(5))), dtype=object)
+    xs, ys = AB.set_axis(index), pandas.Series(YS, index=index)
+    assert gdref.fit(xs, ys) == gdref.fit(xs, pandas.Series(YS)) == gdref.fit(XS, YS)
+    with pytest.raises(gdref.InvalidInput, match="by label, take both from one frame"):
+        gdref.fit(xs, ys[::-1])
+
+
+def test_a_board_s_file_refuses_what_it_cannot_read(tmp_path, monkeypatch, frame):
     vendor_one_file(tmp_path / "for_boards.py", "--board")
     monkeypatch.syspath_prepend(tmp_path)
     board = importlib.import_module("for_boards")
-    with pytest.raises(board.InvalidInput, match="xs must be a sequence in order"):
-        board.predict(pandas.DataFrame([5, 6]), [1], 0)
+
+    class Table(pandas.DataFrame):
+        pass
+
+    for xs in frame("ab"), frame("ab")["a"], Table([range(5)]):
+        with pytest.raises(board.InvalidInput, match="xs must be a sequence in order"):
+            board.fit(xs, YS)
+    with pytest.raises(board.InvalidInput, match="w must be a list of 2 numbers"):
+        board.predict(XS, frame("a")["a"][:2], 0)
+    for xs in [BA.iloc[0]], BA.to_numpy():
+        with pytest.raises(board.InvalidInput, match="must be a finite int or float"):
+            board.predict(xs, [1, 2], 0)

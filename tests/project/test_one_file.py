@@ -130,6 +130,40 @@ def test_it_refuses_what_is_no_module(tmp_path, capsys, name, cause):
     assert [path.name for path in tmp_path.rglob("*")] == ["folder.py"]
 
 
+@pytest.mark.parametrize("name", ["my-lines", "a.b", "1x", "class", "lines", "größe", "match"])
+def test_any_name_serves_and_it_says_if_import_cannot_take_it(tmp_path, capsys, monkeypatch, name):
+    monkeypatch.setattr("gdref.cli.vendor_command.one_module", lambda for_board: "")  # for speed
+    assert main(["vendor", str(tmp_path / f"{name}.py")]) == 0
+    imported = run(sys.executable, "-S", "-c", f"import {name}", cwd=tmp_path)
+    assert ("cannot take the name" in capsys.readouterr().out) == (imported.returncode != 0)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_that_hides_the_package_says_so(made, form, tmp_path):
+    shutil.copy(made / f"{form}.py", tmp_path / "gdref.py")
+    command = sys.executable, "-m", "gdref", "vendor", "gdref.py"
+    result = run(*command, cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
+    assert result.returncode == 1 and "run gdref from another folder" in result.stderr
+    pasted = "exec(open('gdref.py', encoding='utf-8').read()); print(predict([1], 2, 3))"
+    assert output_of(pasted, tmp_path) == "[5.0]\n"
+
+
+def test_a_board_s_file_takes_no_mapping_or_set(made):
+    code = """
+import board, collections, types
+keys = {1: 7, 2: 9}
+for xs in keys, collections.UserDict(keys), types.MappingProxyType(keys), frozenset(keys):
+    try:
+        board.fit(xs, [3, 5])
+    except board.InvalidInput as error:
+        print(error)
+print(board.predict([collections.namedtuple("Row", "keys columns")(1, 2)], [1, 1], 0))
+"""
+    *refusals, prediction = output_of(code, made).splitlines()
+    assert [line.split(",")[0] for line in refusals] == ["xs must be a sequence in order"] * 4
+    assert prediction == "[3.0]"
+
+
 def test_a_line_break_in_the_name_stays_in_the_comment(tmp_path):
     path = tmp_path / "two\nlines.py"
     assert main(["vendor", str(path)]) == 0
