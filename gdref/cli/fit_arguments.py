@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import argparse
 import codecs
+import math
+import re
 
-from ..host.arguments import counting, positive, whole
+from ..host.arguments import Values, counting, positive, whole
 from ..mse import CONVENTIONS
 from ..update import UPDATES
 from .table.dates import fault_in
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+NEGATIVE_NUMBER = re.compile(r"-[\d.]")
+
+finite = Values(wanted="a finite number", admits=math.isfinite, read=float)
 
 
 def add_fit(parser: argparse.ArgumentParser) -> None:
@@ -46,10 +51,28 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 def add_descent(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("descent with your own settings").add_argument
-    add("--alpha", type=positive, metavar="A", help="the learning rate")
+    add(
+        "--alpha",
+        action="append",
+        type=positive,
+        metavar="A",
+        help="the learning rate (may repeat, to compare runs)",
+    )
     add("--steps", type=whole, metavar="N", help="the most steps to take")
+    add(
+        "--start",
+        nargs="+",
+        type=finite,
+        metavar="X",
+        help="each weight and then the intercept, after any --scale (default: zeros)",
+    )
     add("--convention", choices=CONVENTIONS, help="the cost's factor (default: half_mse)")
-    add("--update", choices=UPDATES, help="sequential is not gradient descent")
+    add(
+        "--update",
+        action="append",
+        choices=UPDATES,
+        help="sequential is not gradient descent (may repeat)",
+    )
     add("--min-step", type=positive, metavar="S", help="stop once no parameter moves by S")
     add(
         "--scale",
@@ -90,6 +113,18 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     )
     add("--totals", choices=("keep", "drop"), help="for rows that look like totals or means")
     add("--comments", choices=("keep", "drop"), help="for rows of data that start with #")
+
+
+def with_starts_as_values(words: list[str]) -> list[str]:
+    """argparse takes -1e-05 for an option, unless a space comes first. `float` ignores that."""
+    marked, is_in_start = [], False
+    for word in words:
+        if is_in_start and NEGATIVE_NUMBER.match(word):
+            word = " " + word
+        elif word.startswith("-"):
+            is_in_start = word == "--start"
+        marked.append(word)
+    return marked
 
 
 def encoding(name: str) -> str:

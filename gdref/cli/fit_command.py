@@ -11,20 +11,20 @@ from fractions import Fraction
 from functools import partial
 
 from ..errors import InvalidInput, PrecisionLost
-from ..host.text import printable
+from ..host.text import counted, printable
 from ..moments import Moments, moments_of
 from .methods import Follower, Settings, by_closed_form, by_descent, by_fit
 from .model import inputs_of
 from .opening import STANDARD_INPUT, open_table, source_of
-from .outcome import Outcome
+from .outcome import Outcome, best_of
 from .predictions import queries_in, table_to_predict
 from .progress import Progress
-from .report import Predicted, as_json, as_text
+from .report import Predicted, as_json, as_text, listed
 from .sampling import RowSample, exact_rows
 from .table.options import Options, Refusal
 from .table.reader import Table, table_to_fit
 
-DESCENT_OPTIONS = ("convention", "update", "min_step", "scale", "trace")
+DESCENT_OPTIONS = ("start", "convention", "update", "min_step", "scale", "trace")
 # These apply to --predict too. The other options describe the fitted table alone.
 SHARED_OPTIONS = ("--drop-missing", "--missing", "--decimal", "--date-format", "--comments")
 
@@ -41,21 +41,21 @@ def run(options: Namespace) -> int:
         queries = queries_for(table, options)
         progress.describe = lambda: "solving"
         try:
-            outcome = solve(table, moments, rows, options, progress)
+            outcomes = solve(table, moments, rows, options, progress)
         except PrecisionLost as lost:
             raise naming_the_column(lost, table) from None
-    print((as_json if options.json else as_text)(table, outcome, queries))
+    print((as_json if options.json else as_text)(table, outcomes, queries))
     if dots:  # after the report, which a full disk must not lose
-        draw(table, dots, outcome, options)
-    return 1 if outcome.has_diverged else 0
+        draw(table, dots, outcomes, options)
+    return 1 if best_of(outcomes).has_diverged else 0
 
 
-def draw(table: Table, dots: RowSample, outcome: Outcome, options: Namespace) -> None:
+def draw(table: Table, dots: RowSample, outcomes: list[Outcome], options: Namespace) -> None:
     from .plots import fit_figure  # which takes a while to import
 
     source = "standard input" if options.file == STANDARD_INPUT else os.path.basename(options.file)
     try:
-        fit_figure(source, table.labels(), dots.rows(), outcome).save(options.plot)
+        fit_figure(source, table.labels(), dots.rows(), outcomes).save(options.plot)
     except OSError as error:
         raise cannot_write(options.plot, error) from None
 
@@ -130,30 +130,46 @@ def solve(
     rows: list[list[Fraction]],
     options: Namespace,
     progress: Progress,
-) -> Outcome:
+) -> list[Outcome]:
     if options.method == "least-squares" or options.no_intercept:
-        return by_closed_form(moments, has_intercept=not options.no_intercept)
+        return [by_closed_form(moments, has_intercept=not options.no_intercept)]
     if options.alpha is None:
-        return by_fit(moments, wants_path=bool(options.plot))
+        return [by_fit(moments, wants_path=bool(options.plot))]
 
-    settings = Settings(
-        alpha=options.alpha,
+    features = [printable(column.name) for column in table.used[:-1]]
+    settings = settings_in(options, features)
+    trace = partial(print, sep="\t", file=sys.stderr if options.json else sys.stdout)
+    follower = Follower(
+        settings,
+        shows_progress=progress.shown,
+        wants_path=bool(options.plot),
+        trace=trace if options.trace else None,
+    )
+    progress.describe = follower.describe
+    if options.trace:
+        label = ["alpha", "update"] if len(settings.runs) > 1 else []
+        trace(*label, "step", "cost", *(f"w[{name}]" for name in features), "b")
+    outcomes = by_descent(moments, rows, settings, follower)
+    if options.trace:
+        trace()
+    return outcomes
+
+
+def settings_in(options: Namespace, features: list[str]) -> Settings:
+    if options.start and len(options.start) != len(features) + 1:
+        raise InvalidInput(
+            f"--start has {counted(len(options.start), 'number')}, and needs {len(features) + 1}:"
+            f" a weight for {listed(features)}, and then the intercept"
+        )
+    return Settings(
+        alphas=options.alpha,
+        updates=options.update or ["simultaneous"],
         steps=options.steps,
+        start=options.start and [value or 0.0 for value in options.start],  # never −0.0 [ROUND-1]
         convention=options.convention or "half_mse",
-        update=options.update or "simultaneous",
         min_step=options.min_step or 0.0,
         scale=options.scale,
     )
-    trace = partial(print, sep="\t", file=sys.stderr if options.json else sys.stdout)
-    follower = Follower(wants_path=bool(options.plot), trace=trace if options.trace else None)
-    progress.describe = lambda: f"descending: step {follower.step:,} of {settings.steps:,}"
-    if options.trace:
-        trace("step", "cost", *(f"w[{printable(column.name)}]" for column in table.used[:-1]), "b")
-    is_followed = options.trace or options.plot or progress.shown
-    outcome = by_descent(moments, rows, settings, follower if is_followed else None)
-    if options.trace:
-        trace()
-    return outcome
 
 
 def naming_the_column(lost: PrecisionLost, table: Table) -> PrecisionLost:

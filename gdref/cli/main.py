@@ -15,7 +15,7 @@ from ..conformance.options import add_check, add_vectors, split_off_command
 from ..conformance.report.no_verdict import as_error_object
 from ..errors import GdrefError
 from ..host.text import printable, to_json
-from .fit_arguments import add_fit, add_predict
+from .fit_arguments import add_fit, add_predict, with_starts_as_values
 
 # The last two are what a shell reports for SIGINT and SIGPIPE.
 BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
@@ -105,7 +105,7 @@ def parse(words: list[str], command: list[str]) -> argparse.Namespace:
     vendor.add_argument("out", metavar="OUT.py", help="the module to write, of any name")
     vendor.add_argument("--board", action="store_true", help="leave out what boards never load")
 
-    options, unknown = parser.parse_known_args(words)
+    options, unknown = parser.parse_known_args(with_starts_as_values(words))
     if unknown:
         commands.choices[options.action].error(f"unrecognized arguments: {' '.join(unknown)}")
     options.command = command

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, partial
+from itertools import product
 
 from .. import descent, fitting, scaling
+from .._gram import Gram
 from ..closed_form import least_squares
 from ..curvature import max_learning_rate
 from ..errors import NotConverged, PrecisionLost
@@ -26,14 +29,19 @@ PATH_THINNING = 1.02  # a drawn path has each of the first 50 steps, and then ev
 
 @dataclass(frozen=True)
 class Settings:
-    """Those of a descent as the user tells it."""
+    """Those of descent as the user tells it. There is a run for each α with each update."""
 
-    alpha: float
+    alphas: list[float]
+    updates: list[Update]
     steps: int
+    start: list[float] | None
     convention: Convention
-    update: Update
     min_step: float
     scale: str | None
+
+    @property
+    def runs(self) -> list[tuple[float, Update]]:
+        return list(dict.fromkeys(product(self.alphas, self.updates)))
 
 
 def by_closed_form(
@@ -71,82 +79,102 @@ def by_fit(moments: Moments, wants_path: bool) -> Outcome:
 
 
 class Follower:
-    """Follows a descent for the progress line, the plot and the trace."""
+    """Follows each run in turn, for the progress line, the plot and the trace."""
 
-    def __init__(self, wants_path: bool, trace: Callable[..., None] | None) -> None:
-        self.wants_path, self.trace = wants_path, trace
-        self.step = 0
+    def __init__(
+        self,
+        settings: Settings,
+        shows_progress: bool,
+        wants_path: bool,
+        trace: Callable[..., None] | None,
+    ) -> None:
+        self.is_wanted = shows_progress or wants_path or trace is not None
+        self.settings, self.wants_path, self.trace = settings, wants_path, trace
+        self.begun = self.step = 0
+        self.label: tuple[float, Update] | tuple[()] = ()  # which tells runs apart in the trace
         self.path: Path = []
 
-    def visit(self, step: int, point: list[float], cost: Callable[[list[float]], float]) -> None:
+    def begin(self, alpha: float, update: Update) -> None:
+        self.begun += 1
+        self.label = (alpha, update) if len(self.settings.runs) > 1 else ()
+        self.path = []
+
+    def visit(self, gram: Gram, step: int, point: list[float]) -> None:
         self.step = step
         if self.wants_path and (not self.path or step >= self.path[-1][0] * PATH_THINNING):
             self.path.append((step, point))
         if self.trace:
-            self.trace(step, cost(point), *point)
+            self.trace(*self.label, step, cost_at(gram, point, self.settings.convention), *point)
+
+    def describe(self) -> str:
+        count = len(self.settings.runs)
+        run = f"run {self.begun} of {count}, " if count > 1 else ""
+        return f"descending: {run}step {self.step:,} of {self.settings.steps:,}"
 
 
 def by_descent(
-    moments: Moments, rows: list[list[Fraction]], settings: Settings, follower: Follower | None
-) -> Outcome:
-    """The rows are needed only to scale them."""
+    moments: Moments, rows: list[list[Fraction]], settings: Settings, follower: Follower
+) -> list[Outcome]:
+    """One for each run. The rows are needed only to scale them."""
+    scaler, descended = None, moments
     if settings.scale:
         # Scaling lets descent reach a line that floats may then be unable to hold.
         best = least_squares(moments)
         xs, ys = [row[:-1] for row in rows], [row[-1] for row in rows]
         scaler = SCALERS[settings.scale](xs)
-        run, end = descend(Moments(scaler.transform(xs), ys), settings, follower)
-        w, b = scaler.unscale(end[:-1], end[-1])
-        end = w + [b]
+        descended = Moments(scaler.transform(xs), ys)
     else:
         best = closed_form_even_if_lost(moments)
-        run, end = descend(moments, settings, follower)
-    return Outcome(
-        method="descend",
-        gram=gram_of(moments),
-        point=end,
-        closed_form=best,
-        run=run,
-        convention=settings.convention,
-    )
+    outcomes, gram = [], gram_of(moments)
+    for run, w, b in descents(descended, settings, follower):
+        if scaler:
+            w, b = scaler.unscale(w, b)
+        outcomes.append(
+            Outcome(
+                method="descend",
+                gram=gram,
+                point=w + [b],
+                closed_form=best,
+                run=run,
+                convention=settings.convention,
+            )
+        )
+    return outcomes
 
 
-def descend(
-    moments: Moments, settings: Settings, follower: Follower | None
-) -> tuple[Run, list[float]]:
+def descents(
+    moments: Moments, settings: Settings, follower: Follower
+) -> Iterator[tuple[Run, list[float], float]]:
+    """Each run, with the w and b at which it ended."""
     gram = gram_of(moments)
-    start = [0.0] * (gram.n + 1)
-
-    def after_step(step: int, point: list[float]) -> None:
-        if follower:
-            follower.visit(step, point, lambda at: cost_at(gram, at, settings.convention))
-
-    after_step(0, start)
-    end = descent.run(
-        gram,
-        start=start,
-        alpha=settings.alpha,
-        steps=settings.steps,
-        convention=settings.convention,
-        update=settings.update,
-        min_step=settings.min_step,
-        after_step=after_step if follower else None,
-    )
-    point = end.w + [end.b]
-    limit = None
-    if end.status != "converged" and settings.update == "simultaneous":
-        limit = max_learning_rate(moments, convention=settings.convention)
-    run = Run(
-        alpha=settings.alpha,
-        steps=end.steps,
-        status=end.status,
-        update=settings.update,
-        scale=settings.scale,
-        gram=gram,
-        path=[*follower.path, (end.steps, point)] if follower else [],
-        rate_limit=limit,
-    )
-    return run, point
+    start = settings.start or [0.0] * (gram.n + 1)
+    limit = cache(lambda: max_learning_rate(moments, convention=settings.convention))
+    for alpha, update in settings.runs:
+        follower.begin(alpha, update)
+        follower.visit(gram, 0, start)
+        end = descent.run(
+            gram,
+            start=start,
+            alpha=alpha,
+            steps=settings.steps,
+            convention=settings.convention,
+            update=update,
+            min_step=settings.min_step,
+            after_step=partial(follower.visit, gram) if follower.is_wanted else None,
+            may_skip=not follower.trace,
+        )
+        run = Run(
+            alpha=alpha,
+            steps=end.steps,
+            status=end.status,
+            update=update,
+            scale=settings.scale,
+            gram=gram,
+            path=[*follower.path, (end.steps, end.w + [end.b])] if follower.wants_path else [],
+            start=settings.start,
+            rate_limit=limit() if end.status != "converged" and update == "simultaneous" else None,
+        )
+        yield run, end.w, end.b
 
 
 def closed_form_even_if_lost(moments: Moments) -> Solution:

@@ -7,8 +7,15 @@ from dataclasses import dataclass
 from .._gram import Gram
 from ..mse import Convention
 from ..records import Solution, Status, Update
+from ..squared_error import cost_at
 
 Path = list[tuple[int, list[float]]]  # step numbers, each with its point
+BRIEF_STATUSES = {
+    "converged": "converged",
+    "max_steps": "steps ran out",
+    "small_step": "steps grew too small",
+    "diverged": "diverged",
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,7 @@ class Run:
     scale: str | None
     gram: Gram  # of the data in the path's units, so scaled with --scale
     path: Path  # empty unless it is to be drawn
+    start: list[float] | None = None  # if the user gave one
     rate_limit: float | None = None  # where it explains why the run fell short
 
 
@@ -41,5 +49,27 @@ class Outcome:
         return self.closed_form.w + [self.closed_form.b]
 
     @property
+    def cost(self) -> float:
+        return cost_at(self.gram, self.point, self.convention)
+
+    @property
+    def is_in_leaps(self) -> bool:
+        return self.method == "fit" and self.run is not None and self.run.steps > 1
+
+    @property
     def has_diverged(self) -> bool:
         return self.run is not None and self.run.status == "diverged"
+
+
+def runs_in(outcomes: list[Outcome]) -> list[tuple[Outcome, Run]]:
+    return [(outcome, outcome.run) for outcome in outcomes if outcome.run]
+
+
+def alpha_text(run: Run) -> str:
+    """In full, so that two close rates can be told apart."""
+    return repr(run.alpha).removesuffix(".0")
+
+
+def best_of(outcomes: list[Outcome]) -> Outcome:
+    """The answer: the first of least cost. A run that diverged counts only if all did."""
+    return min(outcomes, key=lambda outcome: (outcome.has_diverged, outcome.cost))

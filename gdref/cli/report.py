@@ -11,7 +11,7 @@ from ..host.text import counted, printable, to_json
 from ..squared_error import cost_at, r_squared_at
 from .measures import distance
 from .model import inputs_json, inputs_of
-from .outcome import Outcome, Run
+from .outcome import BRIEF_STATUSES, Outcome, Run, alpha_text, best_of, runs_in
 from .predictions import Answer, Queries
 from .redundancy import Redundancy, redundancies
 from .table.reader import Table
@@ -26,7 +26,7 @@ STATUSES = {
 USUAL_DIGITS, ALL_DIGITS = 6, 17  # the latter tell any two floats apart
 PRINTING_ERROR = 1e-3  # how far rounding may move the printed line, in y's standard deviations
 LINE_WIDTH = 100
-MOST_FEATURES_SHOWN = 4  # beside each prediction: more would not fit a terminal
+MOST_FEATURES_SHOWN = 4  # beside each prediction or run: more would not fit a terminal
 MOST_LISTED = 10  # names, or runs of lines, in one sentence
 
 
@@ -40,7 +40,8 @@ class Predicted(NamedTuple):
         return [answer for queries in self.queries for answer in queries.answers(point)]
 
 
-def as_json(table: Table, outcome: Outcome, asked: Predicted | None) -> str:
+def as_json(table: Table, outcomes: list[Outcome], asked: Predicted | None) -> str:
+    outcome = best_of(outcomes)
     answers = asked.answers(outcome.point) if asked else []
     predictions = {
         "predictions": [y for _, _, y in answers] if asked else None,
@@ -48,7 +49,8 @@ def as_json(table: Table, outcome: Outcome, asked: Predicted | None) -> str:
         "prediction_skipped": skipped_json(asked.table.skipped) if asked else None,
     }
     model = inputs_json(inputs_of(table)) | table_json(table) | line_json(table, outcome)
-    return to_json(model | run_json(outcome) | predictions)
+    runs = {"runs": runs_json(outcomes)} if len(outcomes) > 1 else {}
+    return to_json(model | run_json(outcome) | runs | predictions)
 
 
 def table_json(table: Table) -> dict[str, object]:
@@ -101,7 +103,23 @@ def run_json(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def as_text(table: Table, outcome: Outcome, asked: Predicted | None) -> str:
+def runs_json(outcomes: list[Outcome]) -> list[dict[str, object]]:
+    return [
+        {
+            "alpha": run.alpha,
+            "update": run.update,
+            "w": outcome.point[:-1],
+            "b": outcome.point[-1],
+            "cost": outcome.cost,
+            "steps": run.steps,
+            "status": run.status,
+        }
+        for outcome, run in runs_in(outcomes)
+    ]
+
+
+def as_text(table: Table, outcomes: list[Outcome], asked: Predicted | None) -> str:
+    outcome = best_of(outcomes)
     *features, target = (printable(column.name) for column in table.used)
     digits = enough_digits(outcome)
     sections = [
@@ -110,6 +128,9 @@ def as_text(table: Table, outcome: Outcome, asked: Predicted | None) -> str:
         comparison(features, outcome, digits),
         describe_run(outcome, outcome.run) if outcome.run else describe_closed_form(outcome),
     ]
+    sections[-1] += describe_rate_limit(outcomes)
+    if len(outcomes) > 1:
+        sections.insert(1, compare_runs(features, outcomes, digits))
     if asked:
         sections.append(describe_predictions(asked, target, outcome, digits))
     return "\n\n".join("\n".join(lines) for lines in sections)
@@ -218,12 +239,31 @@ def comparison(features: list[str], outcome: Outcome, digits: int) -> list[str]:
         share = "undefined" if r_squared is None else f"{r_squared:.6g}"
         return [title, *(f"{value:.{digits}g}" for value in point), f"{cost:.6g}", share]
 
-    columns = [cells("closed form", outcome.best_point)]
+    columns = []
     if outcome.run:
         title = "descent" if outcome.run.update == "simultaneous" else "sequential"
-        columns.insert(0, cells(title, outcome.point))
+        columns.append(cells(title, outcome.point))
+    if not outcome.run or outcome.point != outcome.best_point:
+        columns.append(cells("closed form", outcome.best_point))
     labels = ["", *features, "intercept", f"cost ({outcome.convention})", "R²"]
     return aligned(labels, columns)
+
+
+def compare_runs(features: list[str], outcomes: list[Outcome], digits: int) -> list[str]:
+    best = best_of(outcomes)
+    parameters = [*features, "intercept"] if len(features) <= MOST_FEATURES_SHOWN else []
+    rows = [["", "alpha", "update", "steps", *parameters, "cost", "status"]]
+    for outcome, run in runs_in(outcomes):
+        mark = "*" if outcome is best else ""
+        point = [f"{value:.{digits}g}" for value in outcome.point[: len(parameters)]]
+        cost, status = f"{outcome.cost:.6g}", BRIEF_STATUSES[run.status]
+        rows.append([mark, alpha_text(run), run.update, f"{run.steps:,}", *point, cost, status])
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+    among = ""
+    if any(outcome.has_diverged for outcome in outcomes) and not best.has_diverged:
+        among = " of those that did not diverge"
+    return [*lines, f"The rest is about the run marked *, which has the least cost{among}."]
 
 
 def aligned(labels: Sequence[str], columns: Sequence[Sequence[str]]) -> list[str]:
@@ -246,17 +286,24 @@ def describe_run(outcome: Outcome, run: Run) -> list[str]:
     if run.update == "sequential":
         name = "Sequential updates (not gradient descent)"
     on = f" on {run.scale} features" if run.scale else ""
-    steps = counted(run.steps, "step")
+    steps = counted(run.steps, "step") + (", taken in leaps," if outcome.is_in_leaps else "")
     lines = [f"{name}{on}: {steps} at alpha {run.alpha:.6g}, {STATUSES[run.status]}."]
-    if gap := distance(outcome.gram, outcome.point, outcome.best_point):
+    if outcome.point == outcome.best_point:
+        lines.append("The closed form gives the same line, to the bit.")
+    elif gap := distance(outcome.gram, outcome.point, outcome.best_point):
         lines.append(
             f"Its predictions are {gap:.2g} of y's standard deviation from the closed form's."
         )
     else:
         lines.append("Its predictions equal the closed form's exactly.")
-    if run.rate_limit is not None:
-        lines.append(f"On this data alpha must stay below {run.rate_limit:.6g}.")
     return lines
+
+
+def describe_rate_limit(outcomes: list[Outcome]) -> list[str]:
+    runs = [run for _, run in runs_in(outcomes)]
+    limits = {run.rate_limit for run in runs if run.rate_limit is not None}  # all are the same
+    whose = "gradient descent's " if any(run.update == "sequential" for run in runs) else ""
+    return [f"On this data {whose}alpha must stay below {limit:.6g}." for limit in limits]
 
 
 def describe_predictions(asked: Predicted, target: str, outcome: Outcome, digits: int) -> list[str]:

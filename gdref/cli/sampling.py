@@ -33,4 +33,4 @@ class RowSample:
             heapq.heappush(self.kept, (lot, [Ratio(x.tops[i], x.bottom).round() for x in columns]))
 
     def rows(self) -> list[list[float]]:
-        return sorted(row for _, row in self.kept)
+        return [row for _, row in self.kept]

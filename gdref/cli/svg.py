@@ -5,14 +5,17 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ..host.text import printable
 
 GREY, BLUE, ORANGE, GREEN = "#7a7f87", "#2f81d8", "#d9660f", "#22965a"
+PURPLE, RED, TEAL, OCHRE = "#9a62d6", "#d64570", "#159ba8", "#a88a0a"
 WIDTH, HEIGHT = 280, 230  # of a panel's plotting area
 LEFT, TOP, RIGHT, BOTTOM = 72, 32, 22, 50
 CAPTION_LINE = 20  # its height
+KEY_WIDTH, SWATCH = 380, 28  # of a line of the figure's key, and of its sample of ink
 MAX_LABEL = 44  # characters: about a panel's width
 MARGIN = 0.06  # of an axis's range, at each end
 NARROWEST, SMALLEST = 1e-13, 1e-300  # margins, relative and absolute, that floats can still divide
@@ -22,6 +25,15 @@ FAR_FROM_ZERO = 10_000  # ticks: labels would be too long to tell apart
 FARTHEST_PIXEL = 1e6  # renderers lose precision beyond it
 THINNEST_ELLIPSE = 1e-8  # its axes' ratio, squared: a flat valley gives all but parallel lines
 Point = tuple[float, float]
+
+
+class Ink(NamedTuple):
+    colour: str
+    dash: int = 0  # the length of a dash, or 0 for a solid line
+
+    def style(self) -> dict[str, object]:
+        dashes = {"stroke_dasharray": f"{self.dash} 3"} if self.dash else {}
+        return {"stroke": self.colour, **dashes}
 
 
 def element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
@@ -110,11 +122,9 @@ class Panel:
         places = ((self.x.share(x) * WIDTH, (1 - self.y.share(y)) * HEIGHT) for x, y in points)
         return [(x, y) for x, y in places if abs(x) < FARTHEST_PIXEL and abs(y) < FARTHEST_PIXEL]
 
-    def line(
-        self, points: Iterable[Point], colour: str, width: float = 1.8, **style: object
-    ) -> None:
+    def line(self, points: Iterable[Point], colour: str, dash: int = 0, width: float = 1.8) -> None:
         text = " ".join(f"{x:.1f},{y:.1f}" for x, y in self.pixels(points))
-        style |= {"stroke": colour, "stroke_width": width, "stroke_linejoin": "round"}
+        style = Ink(colour, dash).style() | {"stroke_width": width, "stroke_linejoin": "round"}
         element(self.area, "polyline", points=text, fill="none", **style)
 
     def dots(
@@ -158,10 +168,11 @@ class Panel:
 
 
 class Figure:
-    """Panels side by side, above lines that say what they show."""
+    """Panels side by side, above a key to their inks and lines that say what they show."""
 
     def __init__(self, title: str, *caption: str) -> None:
         self.caption = caption
+        self.key: list[tuple[str, Ink]] = []
         self.root = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
         element(self.root, "title").text = printable(title)
         self.body = element(self.root, "g", fill=GREY, font_family="sans-serif", font_size=13)
@@ -173,6 +184,12 @@ class Figure:
     def save(self, path: str) -> None:
         width, height = len(self.body) * (LEFT + WIDTH + RIGHT), TOP + HEIGHT + BOTTOM
         below = element(self.root, "g", fill=GREY, font_family="sans-serif", font_size=12)
+        for text, ink in self.key:
+            height += CAPTION_LINE
+            left, middle = (width - KEY_WIDTH) / 2, height - 12
+            ends = {"x1": left, "x2": left + SWATCH, "y1": middle, "y2": middle}
+            element(below, "line", stroke_width=3, **ends, **ink.style())
+            write(below, left + SWATCH + 8, height - 8, text)
         for text in self.caption:
             height += CAPTION_LINE
             write(below, width / 2, height - 8, text, text_anchor="middle")

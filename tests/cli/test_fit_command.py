@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 import gdref
+from gdref.cli.contours import CONTOUR_LEVELS
 from gdref.cli.main import main
 
 from ..core import oracle
@@ -406,4 +407,4 @@ def test_the_path_starts_on_a_contour(fit, tmp_path):
         math.hypot(turned.real / float(e.get("rx")), turned.imag / float(e.get("ry")))
         for e in group
     ]
-    assert radii[1] == pytest.approx(1, abs=0.005)
+    assert radii[CONTOUR_LEVELS.index(1)] == pytest.approx(1, abs=0.005)
