@@ -1,7 +1,14 @@
-"""Time gdref beside its peers, from plain lists. Run by `tox -e benchmark`."""
+"""Measure and print the tables of docs/performance.md. Run by `tox -e benchmark`.
 
+Given that page's path, it also puts each table in the place of the one under the same heading.
+"""
+
+import math
 import os
+import platform
 import random
+import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -9,14 +16,27 @@ import tempfile
 import time
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
+from importlib.metadata import version
 from operator import mul
 from pathlib import Path
 
 import numpy as np
 
 import gdref
+from tests.tools.digits import accuracy
+from tests.tools.growth import growth
 
-ALPHA = 1e-4  # so small that no run here reaches a fixed point
+SMALL_ALPHA = 1e-4  # at which no run here reaches a fixed point
+LEAST_TURNS, LEAST_SECONDS, ENOUGH_SECONDS = 3, 0.2, 3  # for each side of a race
+NOT_RUN = "–"
+# The child reports its own peak, in KB. Unlike getrusage, it leaves out the parent's.
+COMMAND = """
+import re, sys
+from gdref.cli.main import main
+assert main(sys.argv[1:]) == 0
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1], file=sys.stderr)
+"""
 PANDAS = """
 import sys
 import pandas
@@ -32,18 +52,18 @@ def table(m, n):
     return xs, [sum(row) + rng.gauss(5, 1) for row in xs]
 
 
-def numpy_loop(xs, ys, steps):
+def numpy_loop(xs, ys, steps, alpha):
     x = np.asfortranarray(np.column_stack([np.array(xs), np.ones(len(xs))]))
-    y, theta, rate, transposed = np.array(ys), np.zeros(x.shape[1]), ALPHA / len(ys), x.T
+    y, theta, rate, transposed = np.array(ys), np.zeros(x.shape[1]), alpha / len(ys), x.T
     for _ in range(steps):
         theta -= rate * (transposed @ (x @ theta - y))
     return theta
 
 
-def numpy_on_moments(xs, ys, steps):
+def numpy_on_moments(xs, ys, steps, alpha):
     x = np.column_stack([np.array(xs), np.ones(len(xs))])
     xtx, xty = x.T @ x, x.T @ np.array(ys)
-    theta, rate = np.zeros(x.shape[1]), ALPHA / len(ys)
+    theta, rate = np.zeros(x.shape[1]), alpha / len(ys)
     for _ in range(steps):
         theta -= rate * (xtx @ theta - xty)
     return theta
@@ -83,15 +103,15 @@ def loop_cost(xs, ys, w, b):
     return total / (2 * len(ys))
 
 
-def row_loop(xs, ys, steps):
+def row_loop(xs, ys, steps, alpha):
     w, b = [0.0] * len(xs[0]), 0.0
     for _ in range(steps):
         dw, db = loop_gradient(xs, ys, w, b)
-        w, b = [w_j - ALPHA * d for w_j, d in zip(w, dw)], b - ALPHA * db
+        w, b = [w_j - alpha * d for w_j, d in zip(w, dw)], b - alpha * db
     return w, b
 
 
-def one_feature_loop(xs, ys, steps):
+def one_feature_loop(xs, ys, steps, alpha):
     pairs, w, b = [(x, y) for (x,), y in zip(xs, ys)], 0.0, 0.0
     for _ in range(steps):
         dw = db = 0.0
@@ -99,7 +119,7 @@ def one_feature_loop(xs, ys, steps):
             error = w * x + b - y
             dw += error * x
             db += error
-        w, b = w - ALPHA * dw / len(ys), b - ALPHA * db / len(ys)
+        w, b = w - alpha * dw / len(ys), b - alpha * db / len(ys)
     return w, b
 
 
@@ -108,119 +128,180 @@ def fraction_sums(xs, ys):
     return [[sum(map(mul, a, b)) for b in columns[: i + 1]] for i, a in enumerate(columns)]
 
 
-def descend(xs, ys, steps):
-    return gdref.descend(xs, ys, alpha=ALPHA, steps=steps)
+def descend(xs, ys, steps, alpha):
+    return gdref.descend(xs, ys, alpha=alpha, steps=steps)
 
 
 def processor_time():
     """This process's, and that of its children that have ended."""
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def race(work, against, ours, theirs, *arguments):
-    """Print the least processor time of each, from turns taken alternately for a second or more."""
-    best, turns, deadline = {ours: 1e9, theirs: 1e9}, 0, processor_time() + 1
-    while turns < 3 or processor_time() < deadline:
-        for function in best:
+def needs_another(turns):
+    is_few = len(turns) < LEAST_TURNS or sum(turns) < LEAST_SECONDS
+    return is_few and sum(turns) < ENOUGH_SECONDS
+
+
+def race(ours, peers, *arguments):
+    """A cell for each side, with the least time of turns taken in rotation. A peer may be None."""
+    times = {side: [] for side in [ours, *peers] if side}
+    while waiting := [side for side, turns in times.items() if needs_another(turns)]:
+        for side in waiting:
             start = processor_time()
-            function(*arguments)
-            best[function] = min(best[function], processor_time() - start)
-        turns += 1
-    ratio = best[theirs] / best[ours]
-    verdict = f"{ratio:.3g}× faster" if ratio >= 1 else f"{1 / ratio:.3g}× its time"
-    times = f"{best[ours] * 1e3:,.1f} | {best[theirs] * 1e3:,.1f}"
-    print(f"| {work} | {against} | {times} | {verdict} |", flush=True)
+            side(*arguments)
+            times[side].append(processor_time() - start)
+    our_time = min(times[ours])
+
+    def cell(peer):
+        least = min(times[peer])
+        return f"{rounded(least * 1e3, 3)} ({rounded(least / our_time, 2)}×)"
+
+    return [rounded(our_time * 1e3, 3), *(cell(peer) if peer else NOT_RUN for peer in peers)]
 
 
-def race_descents():
-    for m, n, steps, theirs, against in [
-        (100_000, 1, 10_000, numpy_loop, "NumPy loop"),
-        (100_000, 10, 10_000, numpy_loop, "NumPy loop"),
-        (10_000, 5, 10_000, numpy_loop, "NumPy loop"),
-        (47, 2, 1_500, numpy_loop, "NumPy loop"),
-        (1_000, 100, 100, numpy_loop, "NumPy loop"),
-        (100_000, 10, 10_000, numpy_on_moments, "NumPy on moments"),
-        (1_000, 1, 10_000, row_loop, "Python row loop"),
-        (1_000, 1, 10_000, one_feature_loop, "Python loop for one feature only"),
-        (30, 600, 100, row_loop, "Python row loop"),
+def rounded(value, digits):
+    decimals = max(0, digits - 1 - math.floor(math.log10(value)))
+    return f"{value:,.{decimals}f}"
+
+
+def only(wanted, peers):
+    return [peer if peer in wanted else None for peer in peers.values()]
+
+
+def machine():
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    libraries = ["NumPy", "SciPy", "pandas", "scikit-learn"]
+    yield ["processor", "cores", "system", platform.python_implementation(), *libraries]
+    hardware = [processor[1] if processor else platform.machine(), str(os.cpu_count())]
+    yield [*hardware, platform.system(), platform.python_version(), *map(version, libraries)]
+
+
+def descents():
+    peers = {
+        "NumPy loop": numpy_loop,
+        "NumPy on moments": numpy_on_moments,
+        "Python row loop": row_loop,
+        "Python loop for one feature": one_feature_loop,
+    }
+    yield ["`descend`: rows × features, steps", "gdref", *peers]
+    for m, n, steps, alpha, loops in [
+        (100_000, 1, 10_000, SMALL_ALPHA, []),
+        (100_000, 10, 10_000, SMALL_ALPHA, []),
+        (10_000, 5, 10_000, SMALL_ALPHA, []),
+        (1_000, 1, 10_000, SMALL_ALPHA, [row_loop, one_feature_loop]),
+        (47, 2, 1_500, SMALL_ALPHA, [row_loop]),
+        (47, 2, 100_000, 0.05, []),
+        (1_000, 100, 100, SMALL_ALPHA, [row_loop]),
+        (30, 600, 100, SMALL_ALPHA, [row_loop]),
     ]:
-        race(f"`descend` {m:,} × {n}, {steps:,}", against, descend, theirs, *table(m, n), steps)
-
-    def settling(steps):
-        return lambda xs, ys: gdref.descend(xs, ys, alpha=0.05, steps=steps)
-
-    work = "`descend` 47 × 2, 300,000, which settles"
-    race(work, "its first 3,000 steps", settling(300_000), settling(3_000), *table(47, 2))
+        job = f"{m:,} × {n}, {steps:,}" + ("" if alpha == SMALL_ALPHA else ", which settles")
+        rivals = only([numpy_loop, numpy_on_moments, *loops], peers)
+        yield [job, *race(descend, rivals, *table(m, n), steps, alpha)]
 
 
-def race_closed_forms():
-    rows, targets = table(100_000, 1)
-    flat = [x for (x,) in rows]
-    for against, theirs, xs, ys in [
-        ("`statistics.linear_regression`", statistics.linear_regression, flat, targets),
-        ("the sums in `Fraction`", fraction_sums, *table(442, 10)),
-        ("`Moments` alone", gdref.Moments, *table(1_000, 100)),
-        ("`numpy.linalg.lstsq`", numpy_lstsq, *table(100_000, 10)),
+def closed_forms():
+    peers = {
+        "`numpy.linalg.lstsq`": numpy_lstsq,
+        "`statistics.linear_regression`": statistics.linear_regression,
+        "the sums alone, in `Fraction`": fraction_sums,
+        "`Moments` alone": gdref.Moments,
+    }
+    yield ["`least_squares`: rows × features", "gdref", *peers]
+    for m, n, others in [
+        (100_000, 1, [statistics.linear_regression]),
+        (100_000, 10, []),
+        (442, 10, [fraction_sums]),
+        (1_000, 100, []),
     ]:
-        shape = f"{len(xs):,} × {np.size(xs[0])}"
-        race(f"`least_squares` {shape}", against, gdref.least_squares, theirs, xs, ys)
+        xs, ys = table(m, n)
+        xs = [x for (x,) in xs] if n == 1 else xs
+        rivals = only([numpy_lstsq, gdref.Moments, *others], peers)
+        yield [f"{m:,} × {n}", *race(gdref.least_squares, rivals, xs, ys)]
 
 
-def race_fits():
+def fits():
+    yield ["from moments", "`fit`", "`least_squares`"]
     for n, gap in (2, 1), (2, 1e-12), (10, 1e-6), (50, 1), (50, 1e-6), (50, 1e-12):
         xs, ys = table(200, n)
         moments = gdref.Moments([[*row[:-1], row[0] + gap * row[-1]] for row in xs], ys)
-        work = f"`fit` from moments, {n} features, κ ≈ {4 / gap**2:.0e}".replace("e+00", "")
-        race(work, "`least_squares`", gdref.fit, gdref.least_squares, moments)
+        job = f"{n} features, κ ≈ {4 / gap**2:.0e}".replace("e+00", "")
+        yield [job, *race(gdref.fit, [gdref.least_squares], moments)]
 
 
-def race_kinds_of_number():
-    xs, ys = table(10_000, 5)
+def single_calls():
+    xs, ys = table(20_000, 10)
+    line = [0.1 * j + 0.3 for j in range(10)], 0.7
+    yield ["20,000 × 10", "gdref", "float loop with `map`", "float loop with a generator"]
+    yield ["`predict`", *race(gdref.predict, [loop_predict, plain_predict], xs, *line)]
+    yield ["`cost`", *race(gdref.cost, [loop_cost, plain_cost], xs, ys, *line)]
+    yield ["`gradient`", *race(gdref.gradient, [loop_gradient, None], xs, ys, *line)]
+
+
+def kinds_of_number():
+    xs, ys = table(20_000, 10)
 
     def summing(kind):
         data = [[kind(f"{x:.4f}") for x in row] for row in xs], [kind(f"{y:.4f}") for y in ys]
         return lambda: gdref.Moments(*data)
 
-    for kind in Decimal, Fraction:
-        race(
-            f"`Moments` 10,000 × 5 of `{kind.__name__}`", "of floats", summing(kind), summing(float)
-        )
+    yield ["20,000 × 10", "`float`", "`Decimal`", "`Fraction`"]
+    yield ["`Moments`", *race(summing(float), [summing(Decimal), summing(Fraction)])]
 
 
-def race_single_calls():
-    xs, ys = table(20_000, 10)
-    line = [0.1 * j + 0.3 for j in range(10)], 0.7
-    for ours, theirs, against, data in [
-        (gdref.cost, plain_cost, "float loop with a generator", (xs, ys)),
-        (gdref.predict, plain_predict, "float loop with a generator", (xs,)),
-        (gdref.gradient, loop_gradient, "float loop with `map`", (xs, ys)),
-        (gdref.cost, loop_cost, "float loop with `map`", (xs, ys)),
-        (gdref.predict, loop_predict, "float loop with `map`", (xs,)),
-    ]:
-        race(f"`{ours.__name__}` 20,000 × 10", against, ours, theirs, *data, *line)
+def commands():
+    def python(script, *words, out=os.devnull):
+        with open(out, "w") as file:
+            command = [sys.executable, "-c", script, *words]
+            return subprocess.run(command, stdout=file, stderr=subprocess.PIPE, check=True).stderr
 
+    def row(job, words, peer=None, out=os.devnull):
+        peaks = []
+        ours, theirs = race(lambda: peaks.append(int(python(COMMAND, *words, out=out))), [peer])
+        return [job, ours, theirs, f"{max(peaks) / 1024:.0f}"]
 
-def race_commands():
-    def running(*words):
-        return lambda path: subprocess.check_output([sys.executable, *words, path])
-
+    yield ["command, rows × features", "gdref", "pandas with scikit-learn", "gdref's peak MB"]
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "table.csv")
-        for m in 1_000, 100_000, 1_000_000:
-            xs, ys = table(m, 3)
-            np.savetxt(path, np.column_stack([xs, ys]), "%.4f", ",", header="a,b,c,y", comments="")
-            ours, theirs = running("-m", "gdref", "fit"), running("-c", PANDAS)
-            race(f"`gdref fit` {m:,} × 3", "pandas with scikit-learn", ours, theirs, path)
+        path, model = Path(folder, "table.csv"), Path(folder, "model.json")
+        for m, n in (1_000, 3), (100_000, 3), (1_000_000, 3), (2_000, 200):
+            values = np.random.default_rng(m).normal(3, 2, (m, n + 1))
+            names = ",".join(f"x{j}" for j in range(n + 1))
+            np.savetxt(path, values, "%.4f", ",", header=names, comments="")
+            pandas = partial(python, PANDAS, path)
+            yield row(f"`fit` {m:,} × {n}", ["fit", path, "--json"], pandas, out=model)
+            yield row(f"`predict` {m:,} × {n}", ["predict", model, path])
+            if m == 100_000:
+                scaling = "--alpha 0.1 --steps 99 --scale z-score".split()
+                yield row(f"`fit --scale` {m:,} × {n}", ["fit", path, *scaling])
+
+
+TABLES = {
+    "Method": machine,
+    "Descent": descents,
+    "The closed form": closed_forms,
+    "Descent in leaps": fits,
+    "Single calls": single_calls,
+    "Kinds of number": kinds_of_number,
+    "The commands": commands,
+    "Growth": growth,
+    "Accuracy": accuracy,
+}
+
+
+def as_markdown(rows):
+    header, *body = (f"| {' | '.join(row)} |\n" for row in rows)
+    return "".join([header, "|---" * len(rows[0]) + "|\n", *body])
+
+
+def with_table(page, heading, markdown):
+    found = re.search(rf"^## {heading}\n(?:(?![|#]).*\n)*((?:\|.*\n)+)", page, re.M)
+    return page[: found.start(1)] + markdown + page[found.end(1) :]
 
 
 if __name__ == "__main__":
-    print(f"Python {sys.version.split()[0]}, NumPy {np.__version__}\n")
-    print("| work (rows × features, steps) | against | gdref, ms | other, ms | result |")
-    print("|---|---|---|---|---|")
-    race_descents()
-    race_closed_forms()
-    race_fits()
-    race_kinds_of_number()
-    race_single_calls()
-    race_commands()
+    for heading, measure in TABLES.items():
+        if rows := list(measure()):
+            print(f"## {heading}\n\n{as_markdown(rows)}", flush=True)
+            for path in map(Path, sys.argv[1:]):
+                page = with_table(path.read_text(encoding="utf-8"), heading, as_markdown(rows))
+                path.write_text(page, encoding="utf-8")

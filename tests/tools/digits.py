@@ -2,12 +2,13 @@
 
 import math
 import os
+import sys
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import scipy.linalg
-import sklearn
 from sklearn.linear_model import LinearRegression
 
 import gdref
@@ -46,21 +47,21 @@ def digits(solve, number, name):
     return f"{0 - math.log10(min(max(error, 1e-15), 1)):.1f}"
 
 
-if not os.environ.get("GDREF_DATA"):
-    print("\nSet GDREF_DATA for the NIST table.")
-    raise SystemExit
-solvers = {
+SOLVERS = {
     "`least_squares`, `Fraction`s": (exact, Fraction),
     "`fit`, `Fraction`s": (descent, Fraction),
     "`least_squares`, floats": (exact, float),
     "`fit`, floats": (descent, float),
-    f"SciPy {scipy.__version__} (gelsy)": (
-        through(lambda x, y: scipy.linalg.lstsq(x, y, lapack_driver="gelsy")),
-        float,
-    ),
-    f"NumPy {np.__version__}": (through(np.linalg.lstsq), float),
-    f"scikit-learn {sklearn.__version__}": (scikit_learn, float),
+    "SciPy (gelsy)": (through(partial(scipy.linalg.lstsq, lapack_driver="gelsy")), float),
+    "NumPy": (through(np.linalg.lstsq), float),
+    "scikit-learn": (scikit_learn, float),
 }
-print("\n| set | " + " | ".join(solvers) + " |\n" + "|---" * (len(solvers) + 1) + "|")
-for name in nist.NAMES:
-    print(f"| {name} | " + " | ".join(digits(*solver, name) for solver in solvers.values()) + " |")
+
+
+def accuracy():
+    if not os.environ.get("GDREF_DATA"):
+        print("Set GDREF_DATA for the table of accuracy.", file=sys.stderr)
+        return
+    yield ["set", *SOLVERS]
+    for name in nist.NAMES:
+        yield [name, *(digits(*solver, name) for solver in SOLVERS.values())]

@@ -1,11 +1,7 @@
-"""Time each kind of call, `gdref fit` and `gdref predict`, at a usual size and at ten times it."""
+"""Time each kind of call at a usual size and at ten times it, for benchmark.py."""
 
 import random
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import gdref
 
@@ -42,13 +38,6 @@ CALLS = {
     "fit": lambda xs, ys, w: gdref.fit(xs, ys),
     "max_learning_rate": lambda xs, ys, w: gdref.max_learning_rate(xs),
 }
-# The child reports its own peak, in KB. Unlike getrusage, it leaves out the parent's.
-COMMAND = """
-import re, sys
-from gdref.cli.main import main
-assert main(sys.argv[1:]) == 0
-print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
-"""
 
 
 def milliseconds(function, *arguments):
@@ -57,30 +46,8 @@ def milliseconds(function, *arguments):
     return f"{(time.process_time() - start) * 1e3:,.0f}"
 
 
-tables = [table(*shape) for shape in SHAPES.values()]
-print("\n| ms | " + " | ".join(SHAPES) + " |\n" + "|---" * (len(SHAPES) + 1) + "|")
-for name, call in CALLS.items():
-    times = (milliseconds(call, *data) for data in tables)
-    print(f"| {name} | " + " | ".join(times) + " |", flush=True)
-
-
-def measure(label, *words):
-    start = time.perf_counter()
-    output = subprocess.check_output([sys.executable, "-c", COMMAND, *words])
-    elapsed, peak = time.perf_counter() - start, int(output.splitlines()[-1]) / 1024
-    print(f"| {label} | {elapsed:.1f} | {peak:.0f} |", flush=True)
-    return output.splitlines()[0]
-
-
-print("\n| command, rows × columns | seconds | peak MB |\n|---|---|---|")
-with tempfile.TemporaryDirectory() as folder:
-    path, model = Path(folder, "table.csv"), Path(folder, "model.json")
-    for m, n in (100_000, 4), (1_000_000, 4), (2_000, 201):
-        with path.open("w") as file:
-            for _ in range(m):
-                print(*(f"{RNG.gauss(3, 2):.4f}" for _ in range(n)), sep=",", file=file)
-        model.write_bytes(measure(f"`fit` {m:,} × {n}", "fit", path, "--json"))
-        measure(f"`predict` {m:,} × {n}", "predict", model, path)
-        if m == 100_000:
-            scaling = "--alpha 0.1 --steps 99 --scale z-score".split()
-            measure(f"`fit --scale` {m:,} × {n}", "fit", path, *scaling)
+def growth():
+    tables = [table(*shape) for shape in SHAPES.values()]
+    yield ["rows × features", *SHAPES]
+    for name, call in CALLS.items():
+        yield [name, *(milliseconds(call, *data) for data in tables)]
