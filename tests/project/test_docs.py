@@ -60,6 +60,13 @@ def test_the_other_commands_are_ones_that_ci_runs():
         assert f"[testenv:{name}]" in text(ROOT / "tox.ini")
 
 
+def test_the_contributors_page_names_every_environment_and_core_module():
+    named = set(re.findall(r"`(\w+)`", text(ROOT / "docs" / "contributing.md")))
+    environments = set(re.findall(r"^\[testenv:(\w+)\]", text(ROOT / "tox.ini"), re.M))
+    modules = {path.stem for path in (ROOT / "gdref").glob("*[!_].py")}
+    assert (environments | modules) - named == set()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(page)):
@@ -77,6 +84,12 @@ def test_the_figures_are_current(tmp_path):
         for folder in (tmp_path, ROOT / "docs" / "figures")
     )
     assert drawn == kept, "run `tox -e figures`"
+
+
+def test_each_part_of_the_tour_has_an_example_a_picture_a_clause_and_code():
+    parts = re.split(r"^## ", text(ROOT / "docs" / "tour.md"), flags=re.M)[1:]
+    marks = "```", "](figures/", "](spec.md#", "](../gdref/"
+    assert parts and all(mark in part for part in parts for mark in marks)
 
 
 def test_the_specification_s_listing_and_its_table():

@@ -1,94 +1,77 @@
-"""Draw the docs' figures into a folder, with the code behind `gdref fit --plot`."""
+"""Draw the docs' figures into a folder. Those of whole runs come from the pages' own commands."""
 
+import contextlib
+import io
+import re
+import runpy
+import shlex
 import sys
 from pathlib import Path
 
 import gdref
+from gdref.cli.contours import contour_panel, plane_of
 from gdref.cli.main import main
-from gdref.cli.plots import bowl_of, contour_panel, cost_panel, draw_path
+from gdref.cli.methods import by_fit
+from gdref.cli.plots import draw_path
 from gdref.cli.svg import BLUE, GREEN, GREY, ORANGE, Axis, Figure
-from gdref.moments import gram_of
+from tests.pages import PAGES, text
+from tests.support import ADAPTERS, ROOT
 
-XS, YS = [1, 2, 3, 4, 5], [5, 7, 9, 11, 13]
-NEAR = [-1, 0, 1, 2, 3]  # a rounder bowl, in which single steps can be told apart
-START = "half_mse, from w = b = 0"
-
-
-def describe(xs, ys):
-    spelled = (", ".join(map(str, values)).replace("-", "−") for values in (xs, ys))
-    return "x = {}; y = {}".format(*spelled)
+XS, YS, W = [0.5, 2.3, 2.9], [1.4, 1.9, 3.2], [0.64]
+POINTS = "x = 0.5, 2.3, 2.9; y = 1.4, 1.9, 3.2"
+PLOTTING = re.compile(r"gdref (fit docs/[^`\n]*) --plot ([\w-]+\.svg)")
 
 
-def walk(xs, **settings):
-    steps = []
-    gdref.descend(xs, YS, on_step=steps.append, **settings)
-    return [(0.0, 0.0)] + [(step.w[0], step.b) for step in steps]
+def errors():
+    figure = Figure("A line and its errors", POINTS)
+    panel = figure.panel("The line 0.64·x + 0", Axis("x", [0, 3.2]), Axis("y", [0, 3.6]))
+    panel.line([(x, W[0] * x) for x in (-1, 4)], ORANGE)
+    for x, y, predicted in zip(XS, YS, gdref.predict(XS, W, 0)):
+        panel.line([(x, y), (x, predicted)], GREEN, dash=3)
+    panel.dots(zip(XS, YS), BLUE, 8)
+    panel.legend("the errors", GREEN)
+    return figure
 
 
-def contours(figure, title, xs, framed):
-    return contour_panel(figure, title, bowl_of(gram_of(xs, YS)), framed)
+def cost_of(b):
+    return gdref.cost(XS, YS, W, b)
+
+
+def slope_at(b):
+    return gdref.gradient(XS, YS, W, b)[1]
+
+
+def parabola(figure, title, low, high):
+    curve = [(b, cost_of(b)) for b in (low + (high - low) * k / 80 for k in range(81))]
+    axes = Axis("intercept b", [low, high]), Axis("cost", [0, cost_of(low)])
+    panel = figure.panel(title, *axes)
+    panel.line(curve, GREY)
+    return panel
+
+
+def hop(panel, alpha, steps, colour):
+    visited = [0.0]
+    for _ in range(steps):
+        visited.append(visited[-1] - alpha * slope_at(visited[-1]))
+    draw_path(panel, [(b, cost_of(b)) for b in visited], colour)
 
 
 def intercept():
-    line = [0.5, 2.3, 2.9], [1.4, 1.9, 3.2], [0.64]
-    curve = [(k / 50, gdref.cost(*line, k / 50)) for k in range(101)]
-    figure = Figure(
-        "The cost against the intercept",
-        describe(*line[:2]),
-        "half_mse; the tangent is at b = 0.25",
-    )
-    panel = figure.panel(
-        "The slope held at 0.64", Axis("intercept b", [0, 2]), Axis("cost", [0, 0.8])
-    )
-    panel.line(curve, BLUE)
-    height, slope = gdref.cost(*line, 0.25), gdref.gradient(*line, 0.25)[1]
-    panel.line([(b, height + slope * (b - 0.25)) for b in (-0.1, 0.7)], ORANGE)
-    panel.dots([(0.25, height)], ORANGE, 8)
-    best = gdref.best_intercept(*line)
-    panel.dots([(best, gdref.cost(*line, best))], GREEN, 8)
-    panel.legend(f"tangent: ∂J/∂b = {slope:.2f}", ORANGE)
-    panel.legend(f"minimum: b = {best:.4f}", GREEN)
+    figure = Figure("The cost against the intercept", f"{POINTS}; w is held at 0.64")
+    panel = parabola(figure, "The slope says which way", -0.25, 1.9)
+    for b, colour, advice in (0, ORANGE, "raise b"), (1.5, BLUE, "lower b"):
+        panel.line([(b + h, cost_of(b) + h * slope_at(b)) for h in (-0.35, 0.35)], colour)
+        panel.dots([(b, cost_of(b))], colour, 8)
+        panel.legend(f"slope {slope_at(b):+.2f}: {advice}".replace("-", "−"), colour)
+    hop(parabola(figure, "Steps from b = 0, at α = 0.5", -0.25, 1.9), 0.5, 20, ORANGE)
     return figure
 
 
-def alpha():
-    figure = Figure(
-        "Three learning rates",
-        f"{describe(NEAR, YS)}; {START}; the limit is α = {gdref.max_learning_rate(NEAR):.3f}",
-    )
-    runs = [("Too small", 0.01, 20), ("Good", 0.4, 20), ("Too large", 0.61, 8)]
-    for name, rate, steps in runs:
-        panel = contours(figure, f"{name}: α = {rate}, {steps} steps", NEAR, [(0, 0), (11, 8)])
-        draw_path(panel, walk(NEAR, alpha=rate, steps=steps), ORANGE)
-    return figure
-
-
-def updates():
-    figure = Figure(
-        "Simultaneous and sequential updates", f"{describe(NEAR, YS)}; {START}; 12 steps at α = 0.5"
-    )
-    costs = {}
-    for update, colour in ("simultaneous", BLUE), ("sequential", ORANGE):
-        path = walk(NEAR, alpha=0.5, steps=12, update=update)
-        draw_path(contours(figure, update.capitalize(), NEAR, [(0, 0), (7, 5)]), path, colour)
-        costs[update, colour] = [(k, gdref.cost(NEAR, YS, [w], b)) for k, (w, b) in enumerate(path)]
-    panel = cost_panel(figure, "Both, at α = 0.5", sum(costs.values(), []))
-    for (update, colour), curve in costs.items():
-        panel.line(curve, colour)
-        panel.legend(update, colour)
-    return figure
-
-
-def scaling():
-    figure = Figure(
-        "Contours before and after scaling",
-        f"{describe(XS, YS)}; {START}",
-        "20 steps, each run at a quarter of its own limit on α",
-    )
-    for name, xs in ("As given", XS), ("z-scores", gdref.z_score(XS).transform(XS)):
-        title = f"{name}: condition number {gdref.condition_number(xs):.0f}"
-        path = walk(xs, alpha=gdref.max_learning_rate(xs) / 4, steps=20)
-        draw_path(contours(figure, title, xs, path), path, ORANGE)
+def hops():
+    figure = Figure("Three learning rates", f"{POINTS}; w is held at 0.64; six steps from b = 0")
+    rates = ("Too small", 0.05, ORANGE), ("Good", 0.7, BLUE), ("Too large", 2.1, GREEN)
+    for name, alpha, colour in rates:
+        hop(parabola(figure, f"{name}: α = {alpha}", -0.8, 2.7), alpha, 6, colour)
     return figure
 
 
@@ -112,9 +95,31 @@ def minima():
     return figure
 
 
+def slip():
+    _, *lines = text(ROOT / "docs" / "five.csv").split()
+    rows = [list(map(float, line.split(","))) for line in lines]
+    xs, ys = [row[:1] for row in rows], [row[1] for row in rows]
+    faulty = runpy.run_path(str(ADAPTERS / "tutorial.py"))["descend"]
+
+    def sound(xs, ys, w, b, alpha, steps):
+        return gdref.descend(xs, ys, w=w, b=b, alpha=alpha, steps=steps)[:2]
+
+    figure = Figure("A slip in the gradient", "five.csv; 100 steps at α = 0.1")
+    outcome = by_fit(gdref.Moments(xs, ys), wants_path=False)
+    plane = plane_of(outcome, outcome.run, ["x"])._replace(labels=("slope w", "intercept b"))
+    panel = contour_panel(figure, plane, [(0, 0)])
+    for name, descend, colour in ("gradient descent", sound, BLUE), ("this code", faulty, ORANGE):
+        ends = (descend(xs, ys, [0.0], 0.0, 0.1, steps) for steps in range(101))
+        draw_path(panel, [(w, b) for [w], b in ends], colour)
+        panel.legend(name, colour)
+    return figure
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    for draw in intercept, alpha, updates, scaling, minima:
+    for draw in errors, intercept, hops, minima, slip:
         draw().save(str(folder / f"{draw.__name__}.svg"))
-    settings = "--features area_m2 --scale min-max --alpha 1.3 --steps 70".split()
-    main(["fit", "docs/houses.csv", *settings, "--plot", str(folder / "houses.svg")])
+    for page in PAGES:
+        for words, name in PLOTTING.findall(text(page)):
+            with contextlib.redirect_stdout(io.StringIO()):
+                assert main([*shlex.split(words), "--plot", str(folder / name)]) == 0
