@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from .protocol import ARGUMENTS, SCALERS, STATUSES, as_word
+from ..host.text import counted
+from .protocol import ARGUMENTS, HISTORY, SCALERS, STATUSES, as_word
 
 GIVE_PARAMETERS = {"descend", "least_squares", "fit", "sequential_step"} | {
     f"{scaler}_unscale" for scaler in SCALERS
@@ -47,7 +48,7 @@ class Case:
         return self.at([0.0] * (self.n + 1))
 
     def arguments(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ARGUMENTS[self.operation]}
+        return {name: getattr(self, name) for name in ARGUMENTS.get(self.operation, ["xs"])}
 
     def as_sent(self) -> Case:
         """The case with zeros in the fields that its operation does not use."""
@@ -70,6 +71,8 @@ class Case:
             return [f"xs[{i}][{j}]" for i in range(self.m) for j in range(self.n)]
         if self.operation in GIVE_PARAMETERS:
             return parameters
+        if self.operation == HISTORY:
+            return [f"J after {counted(k, 'step')}" for k in range(self.steps + 1)]
         others = {
             "predict": [f"f(xs[{i}])" for i in range(self.m)],
             "cost": ["J"],

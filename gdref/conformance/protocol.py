@@ -32,7 +32,16 @@ FURTHER_OPERATIONS = {
     **{f"{scaler}_inverse": ("xs",) for scaler in SCALERS},
     **{f"{scaler}_unscale": ("xs", "w", "b") for scaler in SCALERS},
 }
-ARGUMENTS: dict[str, tuple[str, ...]] = {**BASIC_OPERATIONS, **FURTHER_OPERATIONS}
+# Its reply has no fixed length, so it has no vectors. A program may not know of it.
+HISTORY = "cost_history"
+ARGUMENTS: dict[str, tuple[str, ...]] = {
+    **BASIC_OPERATIONS,
+    HISTORY: BASIC_OPERATIONS["descend"],
+    **FURTHER_OPERATIONS,
+}
+NO_OPERATION = (
+    "no_such_operation"  # asked to learn whether a program declines what it does not know
+)
 STATUSES = ("converged", "diverged", "small_step", "max_steps")  # as numbers, 0 to 3
 MISSPELT = "misspelt"  # a reply that only the adapter's host gives
 

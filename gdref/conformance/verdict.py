@@ -24,6 +24,7 @@ PROBING_TIMEOUTS = 2  # a routine that ignores `steps` can take a second for eac
 @dataclass(frozen=True)
 class Verdict:
     plan: Plan
+    offered: list[str]
     results: list[Result]
     findings: list[Finding]
     explanations: dict[str, Explanation]  # of the operations that failed
@@ -49,6 +50,15 @@ class Verdict:
     @property
     def operations(self) -> list[str]:
         return list(dict.fromkeys(result.operation for result in self.results if result.operation))
+
+    @property
+    def outcomes(self) -> dict[str, str]:
+        """For each operation that is offered."""
+        statuses: dict[str, set[str]] = {name: {NOT_CHECKED} for name in self.offered}
+        for result in self.results:
+            if result.operation:
+                statuses[result.operation].add(result.status)
+        return {name: min(found, key=PRECEDENCE.index) for name, found in statuses.items()}
 
     @property
     def diagnoses(self) -> list[str]:
@@ -91,6 +101,7 @@ def judge(ask: Ask, plan: Plan, timeout: float = USUAL_TIMEOUT) -> Verdict:
     sound = [name for name in offer.operations if name not in explanations]
     return Verdict(
         plan=plan,
+        offered=offer.operations,
         results=results,
         findings=findings,
         explanations=explanations,

@@ -240,7 +240,7 @@ def test_json_is_printed_on_exit_2_too(tmp_path, source, flags, words):
     assert words in report["error"] and words in result.stderr
 
 
-def test_a_program_is_asked_for_no_new_operation_without_its_flag(tmp_path):
+def test_a_program_is_asked_for_no_further_operation_without_its_flag(tmp_path):
     source = (
         "import sys\n"
         "for line in sys.stdin:\n"
@@ -249,6 +249,7 @@ def test_a_program_is_asked_for_no_new_operation_without_its_flag(tmp_path):
     )
     check(tmp_path, source, program=True)
     asked = "predict cost gradient descend least_squares z_score min_max mean_normalization"
+    asked += " cost_history"
     assert (tmp_path / "asked").read_text().split() == asked.split()
 
 

@@ -26,6 +26,12 @@ def descend(**given):
     return run.w, run.b
 
 
+def cost_history(xs, ys, w, b, alpha, steps):
+    taken, settings = [], {"convention": CONVENTION, "update": UPDATE}
+    gdref.descend(xs, ys, w=w, b=b, alpha=alpha, steps=steps, on_step=taken.append, **settings)
+    return [step.cost for step in taken]
+
+
 def descend_status(**given):
     run = gdref.descend(**given, convention=CONVENTION, update=UPDATE)
     return run.w, run.b, run.cost, run.steps, run.status

@@ -55,6 +55,13 @@ class Routine:
             w, b = self.step(xs, ys, w, b, alpha)
         return w, b
 
+    def cost_history(self, xs, ys, w, b, alpha, steps):
+        history = [self.cost(xs, ys, w, b)]
+        for _ in range(steps):
+            w, b = self.step(xs, ys, w, b, alpha)
+            history.append(self.cost(xs, ys, w, b))
+        return history
+
     def least_squares(self, xs, ys):
         columns = [*zip(*xs), [1.0] * len(xs)]
         rows = [

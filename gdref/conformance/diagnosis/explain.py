@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from ...mse import CONVENTIONS
 from ..case import Case
 from ..expected.comparison import Ask, Subject
 from ..failure import Failure, Kind
 from ..properties.black_box import fit_is_near_the_best_line
 from ..properties.search import first_failure
-from ..protocol import SCALERS
+from ..protocol import HISTORY, SCALERS
 from ..settings import differences
 from . import limits, observations
 from .explanation import Explanation, following
@@ -158,6 +159,8 @@ def explain_operation(subject: Subject, failure: Failure) -> Explanation:
         found = explain_descent(subject, failure)
     elif operation in QUANTITIES:
         found = explain_formulas(Recovery(Sampler(subject, operation), to_account_for(failure)))
+    elif operation == HISTORY:
+        found = explain_history(subject)
     elif operation in SCALERS:
         found = explain_scaler(subject, operation)
     else:
@@ -169,6 +172,16 @@ def explain_operation(subject: Subject, failure: Failure) -> Explanation:
         wrong=tuple(name for name, formula in found.formulas.items() if formula != right[name]),
         extent="" if "stops-early" in found.observations else extent(assumed, failure.case),
     )
+
+
+def explain_history(subject: Subject) -> Explanation:
+    cases = some_probes(subject, HISTORY)
+    for convention in () if is_right(subject, cases) else CONVENTIONS:
+        if is_right(subject.assuming(convention=convention), cases):
+            return Explanation(convention=convention)
+        if is_right(subject.assuming(cost_convention=convention), cases):
+            return Explanation(flags={"cost_convention": convention})
+    return Explanation()
 
 
 def explain_scaler(subject: Subject, operation: str) -> Explanation:

@@ -20,7 +20,7 @@ from ...mse import Convention, cost
 from ...scaling import Scaler, mean_normalization, min_max, z_score
 from ...update import sequential_step
 from ..case import Case
-from ..protocol import SCALERS, STATUSES, flattened
+from ..protocol import HISTORY, SCALERS, STATUSES, flattened
 from ..settings import Declaration
 from . import bounds
 from .bounds import Matrix
@@ -86,6 +86,27 @@ def expect_descend(case: Case, declared: Declaration) -> Expected:
         for j, values in enumerate(zip(*path[stop - 1 :])):
             allowed[j] += max(abs(value - values[-1]) for value in values)
     return Expected(values=path[-1], allowed=allowed)
+
+
+def expect_history(case: Case, declared: Declaration) -> Expected:
+    """The cost at the start and after each step."""
+    path, as_cost = path_of(case, declared), replace(case, operation="cost")
+    values, allowed = [], []
+    for taken, point in enumerate(path):
+        [value], [own_error] = expect_cost(as_cost.at(point), declared)
+        drift = bounds.of_run(case, declared, path[: taken + 1])
+        values.append(value)
+        allowed.append(own_error + bounds.of_moved_cost(as_cost.at(point), declared, drift))
+    return Expected(values=values, allowed=allowed)
+
+
+def fewest_steps(case: Case, declared: Declaration) -> int:
+    """Those that a run must take, if it may stop before the first that meets a declared rule."""
+    if not (declared.min_step or declared.min_cost_change):
+        return case.steps
+    path = path_of(case, declared)
+    stop = first_stop(case, declared, path, bounds.of_run(case, declared, path))
+    return case.steps if stop is None else stop - 1
 
 
 def path_of(case: Case, declared: Declaration) -> Matrix:
@@ -202,6 +223,7 @@ ANSWERS: dict[str, Answer] = {
     "cost": expect_cost,
     "gradient": expect_gradient,
     "descend": expect_descend,
+    HISTORY: expect_history,
     "least_squares": expect_least_squares,
     **dict.fromkeys(SCALERS, expect_scaled),
     "descend_status": alone(descend_status),

@@ -71,6 +71,13 @@ def of_cost(case: Case, declared: Declaration) -> float:
     return 2 * gamma(case, declared) * c_of(case, declared) * dot(sizes, sizes)
 
 
+def of_moved_cost(case: Case, declared: Declaration, drift: list[float]) -> float:
+    """How far the cost can move, if each parameter is off by its drift."""
+    moves = prediction_sizes(case, drift)
+    errors = map(abs, errors_at(case, case.point))
+    return c_of(case, declared) * (2 * dot(errors, moves) + dot(moves, moves))
+
+
 def of_gradient(case: Case, declared: Declaration) -> list[float]:
     sizes = gradient_sizes(case, c_of(case, declared))
     return [gamma(case, declared) * dot(row, [*map(abs, case.point), 1]) for row in sizes]

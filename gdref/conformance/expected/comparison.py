@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...host.text import counted
 from ..case import Case
 from ..failure import Comparison, Failure, Kind
+from ..protocol import HISTORY
 from ..settings import Declaration
-from .answers import expected
+from .answers import expected, fewest_steps
 
 Ask = Callable[[Case], list[float]]
 MOST_SHOWN = 5  # comparisons in one failure
@@ -34,8 +36,27 @@ class Subject:
 
 
 def matches_formula(subject: Subject, case: Case) -> None:
-    right = expected(case, subject.declared)
-    require_close(case, case.labels(), subject.ask(case), right.values, right.allowed)
+    right, actual = expected(case, subject.declared), subject.ask(case)
+    first = first_recorded(case, subject.declared, actual) if case.operation == HISTORY else 0
+    require_close(case, case.labels()[first:], actual, right.values[first:], right.allowed[first:])
+
+
+def first_recorded(case: Case, declared: Declaration, history: list[float]) -> int:
+    """0 if a history starts with the cost before the first step, or 1 if with the one after it."""
+    if not fewest_steps(case, declared) <= len(history) <= case.steps + 1:
+        wanted = f"{case.steps} or {case.steps + 1}"
+        raise Failure(
+            Kind.WRONG_ANSWER, case, f"it gives {counted(len(history), 'cost')}, not {wanted}"
+        )
+    if len(history) > case.steps:
+        return 0
+    right = expected(case, declared)
+
+    def misses(first: int) -> int:
+        rows = zip(history, right.values[first:], right.allowed[first:])
+        return sum(not is_within(abs(value - wanted), error) for value, wanted, error in rows)
+
+    return min(0, 1, key=misses)
 
 
 def is_within(excess: float, allowed: float) -> bool:

@@ -12,15 +12,15 @@ from ...hypothesis import predict
 from ...mse import cost
 from ..case import Case
 from ..cases.by_hand import by_hand
-from ..cases.published import published
+from ..cases.published import TABLES, published
 from ..cases.random import Drawn, as_drawn, general, short_runs, solvable, varied, well_conditioned
 from ..cases.shaped import constant_shapes, shaped
-from ..cases.tables import as_run, with_errors
+from ..cases.tables import as_run, made_up, with_errors
 from ..cases.tempting import creeping_runs, faint_runs
 from ..expected.answers import expected, rate_limit
 from ..expected.bounds import along_axis, c_of, prediction_sizes, smallest_eigenvalue
 from ..expected.comparison import Subject, require_at_least, require_at_most, require_close
-from ..protocol import SCALERS
+from ..protocol import HISTORY, SCALERS
 from ..settings import Declaration
 from .claim import TABLES_DRAWN, Claim, FromTable, cases_in
 
@@ -81,6 +81,22 @@ run_repeats_the_step = Claim(
     random=short_runs,
     examples=TABLES_DRAWN,
     last=[partial(shaped, steps=3), cases_in(published, "LOOP-1"), runs_that_tempt],
+)
+
+
+def longer_run(declared: Declaration, operation: str) -> Iterator[Case]:
+    yield as_run(made_up(operation, TABLES["uncentred"], declared), declared, steps=40, share=0.05)
+
+
+history_follows_the_run = Claim(
+    "LOOP-1",
+    "the history holds the cost before each step, after each step, or both ends",
+    [HISTORY],
+    after=THE_RUN,
+    builds_on=DESCEND,
+    first=[partial(by_hand, steps=2)],
+    random=short_runs,
+    last=[partial(shaped, steps=3), longer_run],
 )
 
 

@@ -30,6 +30,7 @@ class Claim:
     operations: Sequence[str]  # it is tried on each of these that is offered
     also_needs: Sequence[str] = ()
     after: Sequence[str] = ()  # clauses that it builds on: if one fails, this would only echo it
+    builds_on: Sequence[str] = ()  # other operations whose failure of those clauses counts
     flag: str | None = None  # the declaration that it is listed only with
     update: str | None = None  # the only declared update under which it is listed
     is_about_descent: bool = False  # it is listed, but not checked, under the sequential update

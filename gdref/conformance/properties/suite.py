@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...errors import InvalidInput
 from ..case import Case
@@ -11,7 +11,7 @@ from ..cases.published import TABLES
 from ..cases.tables import as_run, made_up
 from ..expected.comparison import Subject
 from ..failure import Failure, Kind, Unsupported, Unusable
-from ..protocol import ARGUMENTS
+from ..protocol import ARGUMENTS, HISTORY, NO_OPERATION
 from ..settings import Declaration, Plan
 from . import basic, black_box, exact
 from .claim import Claim, claims_in
@@ -73,12 +73,13 @@ def simplest_case(operation: str, declared: Declaration) -> Case:
     if operation == "fit":
         return next(gentle_cases(declared))
     case = made_up(operation, TABLES["uncentred"], declared).from_zero()
-    return as_run(case, declared, steps=1)
+    # No other operation's reply is as long as this history, so none can pass for it.
+    return as_run(case, declared, steps=(case.m + 1) * case.n + 2 if operation == HISTORY else 1)
 
 
 def survey(subject: Subject, plan: Plan) -> Offer:
     """Ask for each operation once."""
-    operations = operations_under(subject.declared)
+    operations = [name for name in operations_under(subject.declared) if name != HISTORY]
     problems: dict[str, Failure] = {}
     stuck: dict[str, Failure] = {}
     for asked, operation in enumerate(operations, start=1):
@@ -96,8 +97,28 @@ def survey(subject: Subject, plan: Plan) -> Offer:
                 f"The request was: {first.case.request}"
             )
     offered = [name for name in operations if not isinstance(problems.get(name), Unsupported)]
+    if offers_history(subject, stuck):
+        offered.append(HISTORY)
     require_enough(offered, plan)
     return Offer(operations=offered, stuck=stuck)
+
+
+def offers_history(subject: Subject, stuck: dict[str, Failure]) -> bool:
+    """A program that does not know of it may fail on it, or take it for another operation."""
+    case = simplest_case(HISTORY, subject.declared)
+    try:
+        if len(subject.ask(case)) >= case.steps:
+            return True
+    except Unsupported:
+        return False
+    except Failure as failure:
+        if failure.is_stuck:
+            stuck[HISTORY] = failure
+    try:
+        subject.ask(replace(case, operation=NO_OPERATION))
+    except Failure as failure:
+        return isinstance(failure, Unsupported)
+    return False
 
 
 def require_enough(offered: list[str], plan: Plan) -> None:
@@ -132,7 +153,11 @@ def try_claims(subject: Subject, plan: Plan, offer: Offer) -> list[Result]:
 def failed_before(claim: Claim, operation: str, results: list[Result]) -> str:
     """A failed clause that this claim would only echo. Exact claims build on every operation."""
     for result in results:
-        is_related = claim.is_exact or result.operation in (operation, *claim.also_needs)
+        is_related = claim.is_exact or result.operation in [
+            operation,
+            *claim.also_needs,
+            *claim.builds_on,
+        ]
         if result.failure and is_related and result.claim.clause in claim.after:
             return result.claim.clause
     return ""

@@ -17,7 +17,7 @@ from importlib.util import module_from_spec, spec_from_loader
 from types import ModuleType
 from typing import Any
 
-from ..protocol import ARGUMENTS, MISSPELT, NotANumber, as_word, flattened
+from ..protocol import ARGUMENTS, HISTORY, MISSPELT, NotANumber, as_word, flattened
 
 # `from numpy import *` brings a gradient, and SciPy has a least_squares.
 LIBRARIES = ("numpy", "scipy")
@@ -31,6 +31,11 @@ def answer(adapter: object, request: str) -> str:
     """What follows `gdref:` in the reply."""
     operation, *words = request.split()
     function = getattr(adapter, operation, None)
+    # An adapter may well have a variable or a helper called cost_history.
+    if operation not in ARGUMENTS or (
+        operation == HISTORY and not could_serve(function, ARGUMENTS[HISTORY])
+    ):
+        return "unsupported"
     if function is None or is_from_library(function):
         near = near_miss(adapter, operation)
         return f"{MISSPELT} {near}" if near else "unsupported"

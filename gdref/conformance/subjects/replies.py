@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...host.text import counted
 from ..case import Case
 from ..failure import Failure, Kind, Unsupported, Unusable
-from ..protocol import MISSPELT, as_number
+from ..protocol import HISTORY, MISSPELT, as_number
 
 MOST_QUOTED = 500  # characters
 MOST_LABELS = 5
@@ -28,7 +28,7 @@ def numbers_in(reply: str, case: Case) -> list[float]:
     except ValueError:
         raise Failure(Kind.BAD_REPLY, case, f"it is not all numbers: {quoted!r}") from None
     labels = case.labels()
-    if len(numbers) != len(labels):
+    if len(numbers) != len(labels) and case.operation != HISTORY:
         shown = labels if len(labels) <= MOST_LABELS else [labels[0], "...", labels[-1]]
         wanted = f"{counted(len(labels), 'number')} ({', '.join(shown)})"
         raise Failure(Kind.BAD_REPLY, case, f"expected {wanted}, got {len(numbers)}: {quoted}")

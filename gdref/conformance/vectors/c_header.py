@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
-from ..protocol import ARGUMENTS, flattened
+from ..protocol import ARGUMENTS, HISTORY, flattened
 from ..settings import Declaration
 from .entries import VERSION, Answered, heading
 
@@ -126,7 +126,7 @@ def as_c_header(cases: list[Answered], declared: Declaration) -> str:
         features=max(entry.vector.case.n for entry in cases),
         results=max(len(entry.expected) for entry in cases),
         real=real_type(declared),
-        operations=",\n".join(INDENT + constant_for(name) for name in ARGUMENTS),
+        operations=",\n".join(INDENT + constant_for(name) for name in ARGUMENTS if name != HISTORY),
         arrays=numbers.definitions(),
         cases="\n".join(initializers),
     )
