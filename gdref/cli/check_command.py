@@ -6,6 +6,7 @@ import glob
 import os
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from ..conformance.case import Case
 from ..conformance.settings import Plan, plan_from
@@ -36,7 +37,7 @@ def run(options: Namespace) -> int:
     target, plan = Target.from_options(options), plan_from(vars(options))
     with orderly_exit():
         if options.each:
-            ok = check_each(target, plan, expanded(options.each), options.json)
+            ok = check_each(target, plan, expanded(options.each), options)
         else:
             ok = check_one(target, plan, options)
     return 0 if ok else 1
@@ -54,20 +55,40 @@ def check_one(target: Target, plan: Plan, options: Namespace) -> bool:
     return verdict.ok
 
 
-def check_each(target: Target, plan: Plan, files: list[str], as_json: bool) -> bool:
-    from ..conformance import classroom  # a single check is spared loading multiprocessing
+def check_each(target: Target, plan: Plan, files: list[str], options: Namespace) -> bool:
+    from ..conformance.classroom import results, workers  # a single check is spared loading these
 
+    prepare_outputs(options.csv, options.reports)
     with Progress() as progress:
 
         def on_progress(done: int) -> None:
-            progress.describe = lambda: f"checked {done} of {len(files)} files"
+            progress.describe = lambda: f"checked {done} of {len(set(files))} files"
 
         on_progress(0)
-        marks = classroom.mark_all(target, plan, files, on_progress)
+        marks = workers.mark_all(target, plan, files, options.verbose, on_progress)
     submissions = [marked.details for marked in marks]
     ok = all(details["ok"] for details in submissions)
-    show(to_json({"ok": ok, "submissions": submissions}) if as_json else classroom.as_table(marks))
+    text = results.as_table(marks)
+    if len(marks) > 1 and not ok and not options.reports:
+        text += "\nFor the full reports, add --reports FOLDER."
+    try:
+        if options.csv:
+            results.write_sheet(options.csv, marks)
+        if options.reports:
+            results.write_reports(options.reports, marks)
+    finally:  # neither a full disk nor a closed output may lose what the other can hold
+        show(to_json({"ok": ok, "submissions": submissions}) if options.json else text)
     return ok
+
+
+def prepare_outputs(sheet: Path | None, reports: Path | None) -> None:
+    """A place that cannot be written shows now, and not once the whole class has been marked."""
+    if sheet and sheet.suffix.lower() in (".py", ".ipynb"):
+        raise GdrefError(f"--csv takes the file to write, and {sheet} looks like a submission")
+    if reports:
+        reports.mkdir(parents=True, exist_ok=True)
+    if sheet:
+        sheet.open("a").close()
 
 
 def expanded(names: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
-from ..conformance.options import add_check, add_vectors, split_off_command
+from ..conformance.options import add_check, add_class, add_vectors, split_off_command
 from ..conformance.report.no_verdict import as_error_object
 from ..errors import GdrefError
 from ..host.text import printable, to_json
@@ -99,7 +99,7 @@ def parse(words: list[str], command: list[str]) -> argparse.Namespace:
         "       gdref check [options] -- COMMAND [ARG ...]",
     )
     add_check(check)
-    check.add_argument("--each", nargs="+", metavar="FILE", help="each is `submission` in turn")
+    add_class(check)
     add_vectors(commands.add_parser("vectors", help="print fixed test cases, as JSON or C"))
     vendor = commands.add_parser("vendor", help="write the library as one file, to copy anywhere")
     vendor.add_argument("out", metavar="OUT.py", help="the module to write, of any name")
@@ -112,6 +112,8 @@ def parse(words: list[str], command: list[str]) -> argparse.Namespace:
     if options.action == "check":
         if options.each and not options.adapter:
             check.error("--each needs a Python adapter, and the adapter goes before it")
+        if (options.csv or options.reports) and not options.each:
+            check.error("--csv and --reports need --each")
         if bool(options.adapter) == bool(command):
             check.error("give either a Python adapter file, or `--` and a command")
     return options

@@ -10,7 +10,7 @@
     diagnosis/     why it failed. It decides no verdict, and nothing outside it names a mistake
     verdict        the whole check, on one page
     report/        text and JSON
-    in_process, in_subprocess, classroom, test_implementation
+    in_process, in_subprocess, classroom/, test_implementation
                    the ways in
 
 Each part imports only from those above it, and only the ways in import subjects/.

@@ -17,6 +17,7 @@ class Kind(Enum):
     TIME_OUT = "time-out"
     FLOOD = "flood"
     BAD_REPLY = "bad reply"
+    NO_VERDICT = "no verdict"  # a part of a submission that it needs could not be loaded
 
 
 class Comparison(NamedTuple):
@@ -44,8 +45,8 @@ class Failure(Exception):
 
     @property
     def is_stuck(self) -> bool:
-        """Whether asking again would mean another long wait."""
-        return self.kind in (Kind.TIME_OUT, Kind.FLOOD)
+        """Whether asking again would only mean another long wait, or the same obstacle."""
+        return self.kind in (Kind.TIME_OUT, Kind.FLOOD, Kind.NO_VERDICT)
 
 
 class Unsupported(Failure):

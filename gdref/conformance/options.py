@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 from collections.abc import Iterable
+from pathlib import Path
 
 from ..host.arguments import counting, positive
 from .settings import SETTINGS, flag_for
@@ -35,3 +36,10 @@ def split_off_command(words: list[str]) -> tuple[list[str], list[str]]:
     """Done here, because argparse drops or keeps `--` depending on its version."""
     cut = words.index("--") if "--" in words else len(words)
     return words[:cut], words[cut + 1 :]
+
+
+def add_class(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--each", nargs="+", metavar="FILE", help="each is `submission` in turn")
+    add("--csv", type=Path, metavar="FILE", help="with --each, write a row for each submission")
+    add("--reports", type=Path, metavar="FOLDER", help="with --each, write a report for each")

@@ -5,7 +5,9 @@ The subject's own process loads this module too, so it imports nothing from the 
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar
 
 SCALERS = ("z_score", "min_max", "mean_normalization")
 # Each operation, and the keywords that it is called with.
@@ -43,7 +45,7 @@ NO_OPERATION = (
     "no_such_operation"  # asked to learn whether a program declines what it does not know
 )
 STATUSES = ("converged", "diverged", "small_step", "max_steps")  # as numbers, 0 to 3
-MISSPELT = "misspelt"  # a reply that only the adapter's host gives
+MISSPELT, NOT_LOADED = "misspelt", "not-loaded"  # replies that only the adapter's host gives
 
 # The protocol's limits, on which programs with fixed buffers rely.
 MOST_ROWS = 259
@@ -54,6 +56,28 @@ MOST_STEPS = 2000
 def as_word(number: float) -> str:
     """Seventeen digits tell every float64 from every other."""
     return f"{number:.17g}"
+
+
+class NoVerdict(BaseException):
+    """The code needs something that could not be loaded, so its answer says nothing about it."""
+
+    raised: ClassVar[list[NoVerdict]] = []
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.raised.append(self)
+
+    @classmethod
+    @contextmanager
+    def kept(cls) -> Iterator[None]:
+        """It leaves this block even if the code inside has swallowed it, with a bare `except`."""
+        before = len(cls.raised)
+        try:
+            yield
+        finally:
+            new, cls.raised[before:] = cls.raised[before:], []
+            if new:
+                raise new[0]
 
 
 class NotANumber(ValueError):

@@ -13,11 +13,20 @@ from .diagnosis.formulas.notation import as_python
 from .expected.comparison import Ask, Subject
 from .failure import Unusable
 from .properties.digits import grades
-from .properties.suite import FAILED, NOT_CHECKED, PASSED, Result, survey, try_claims, validate
+from .properties.suite import (
+    ERROR,
+    FAILED,
+    NOT_CHECKED,
+    PASSED,
+    Result,
+    survey,
+    try_claims,
+    validate,
+)
 from .settings import USUAL_TIMEOUT, Plan
 
 # Where several claims cite one clause, the first of these that any of them has is the clause's.
-PRECEDENCE = (FAILED, PASSED, NOT_CHECKED)
+PRECEDENCE = (FAILED, ERROR, PASSED, NOT_CHECKED)
 PROBING_TIMEOUTS = 2  # a routine that ignores `steps` can take a second for each probe
 
 
@@ -35,6 +44,10 @@ class Verdict:
         return not self.findings
 
     @property
+    def status(self) -> str:
+        return min((result.status for result in self.results), key=PRECEDENCE.index)
+
+    @property
     def by_clause(self) -> dict[str, Result]:
         found: dict[str, list[Result]] = {}
         for result in self.results:
@@ -45,7 +58,9 @@ class Verdict:
         }
 
     def count(self, status: str) -> int:
-        return sum(result.status == status for result in self.by_clause.values())
+        """A clause with no verdict was not checked."""
+        statuses = (status, ERROR) if status == NOT_CHECKED else (status,)
+        return sum(result.status in statuses for result in self.by_clause.values())
 
     @property
     def operations(self) -> list[str]:

@@ -1,17 +1,19 @@
 """`gdref check ADAPTER --each FILE...`: one row a file, and no file spoils another."""
 
+import codecs
+import csv
 import json
 import os
+import re
 import shlex
 import sys
 
 import pytest
 
-from gdref.conformance.subjects.submission import load_submission
-
 from ..pages import blocks
-from ..support import ADAPTERS, ROOT
+from ..support import ADAPTERS, ROOT, gdref_command
 from .commands import gdref_here
+from .test_hosts import assert_all_end
 
 RIGHT = """
 def gradient_descent(x, y, w, b, alpha, steps):
@@ -70,7 +72,7 @@ def test_each_file_gets_a_row_with_its_main_finding(tmp_path):
         "report.pdf error a submission must be a .py or an .ipynb file",
         "absent.py error it did not load: FileNotFoundError",
         "",
-        "10 files: 2 passed, 8 failed",
+        "10 files: 2 passed, 8 failed (4 of them with no verdict)",
     ]
     assert [row[: len(start)] for row, start in zip(rows, starts)] == starts
     assert (result.returncode, result.stderr) == (1, "")
@@ -103,44 +105,150 @@ def test_one_file_gets_its_full_report_and_a_command_that_repeats_it(tmp_path):
     assert check_each(tmp_path, "--each", "sound.py").returncode == 0
 
 
-@pytest.fixture
-def load(tmp_path):
-    def loaded(source, name="work.py"):
-        (tmp_path / name).write_text(source, encoding="utf-8")
-        return load_submission(str(tmp_path / name), "submission")
-
-    yield loaded
-    sys.modules.pop("submission", None)
+def sheet_in(path):
+    assert path.read_bytes().startswith(codecs.BOM_UTF8)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
 
 
-def test_constants_and_definitions_are_loaded(load):
-    module = load(
-        "\N{ZERO WIDTH NO-BREAK SPACE}import absent_package, math\n"
-        "try:\n    from absent_package import fsum\n"
-        "except ImportError:\n    from math import fsum\n"
-        "RATE, HALF = 1e-2, 1 / 2\n"
-        "ROOT: float = math.sqrt(4) * HALF\n"
-        "ODD = (7\n% 2)\n"
-        "total = lambda values: fsum(values)\n"
-        "data = read('absent.csv')\n"
-        "m = len(data)\n"
-        "def train(rows=data, rate=RATE, *, name=input()) -> Absent:\n    return rows, rate, name\n"
-        "if __name__ == '__main__':\n    RATE = 5\n"
+def test_the_sheet_has_a_row_for_each_file_and_keeps_names_as_text(tmp_path):
+    names = ["=1+1.py", "+a.py", "@b.py", 'a,"b".py']
+    for name in names:
+        (tmp_path / name).write_text(RIGHT)
+    (tmp_path / "needs_m.py").write_text("m = len(data)\n" + RIGHT.replace("len(x)", "m"))
+    files = "from_y.py", "broken.py", "needs_m.py", *names
+    check_each(tmp_path, "--csv", "marks.csv", "--each", *files)
+    header, from_y, broken, needs_m, *rows = sheet_in(tmp_path / "marks.csv")
+    assert header == ["file", "result", "descend", "finding"]
+    assert from_y[:3] == ["from_y.py", "failed", "failed"] and "dw = Σ (w·y" in from_y[3]
+    assert broken[:3] == ["broken.py", "error", "error"] and "SyntaxError" in broken[3]
+    assert needs_m[1:3] == ["error", "error"] and "needs_m.py, line 1 could not run" in needs_m[3]
+    kept = ["'=1+1.py", "'+a.py", "'@b.py", 'a,"b".py']
+    assert rows == [[name, "passed", "passed", ""] for name in kept]
+
+
+def test_each_report_has_a_name_of_its_own_and_shows_no_path(tmp_path):
+    sources = {
+        "class/ann/hw.py": FILES["uphill.py"],
+        "class/bo/hw.py": "def gradient_descent(*given):\n    import json; json.loads('')",
+        "class/bo-hw.py": "def gradient_descent(*given):\n    from json import absent",
+        "class/cy/hw.py": "def gradient_descent(*given):\n    open(__file__ + '.absent')",
+        "class/di/hw.py": FILES["broken.py"],
+    }
+    for name, source in sources.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(source)
+    files = [tmp_path / name for name in sources]
+    check_each(tmp_path, "--reports", "out/reports", "--each", *files)
+    reports = {path.name: path.read_text("utf-8") for path in (tmp_path / "out/reports").iterdir()}
+    assert sorted(reports) == [
+        f"{n}.txt" for n in ("ann-hw.py", "bo-hw.py-2", "bo-hw.py", "cy-hw.py", "di-hw.py")
+    ]
+    assert reports["ann-hw.py.txt"].startswith("hw.py: failed\n\nMISTAKE wrong-sign")
+    assert "(char 0) (hw.py, line 2)" in reports["bo-hw.py.txt"]
+    assert "SyntaxError" in reports["di-hw.py.txt"]
+    for text in reports.values():
+        assert not re.search(r"(?<![\w)])/\w|class/|gdref-", text), text
+
+
+@pytest.mark.parametrize(
+    "flags, words",
+    [
+        ("--csv marks.csv", "need --each"),
+        ("--csv uphill.py --each sound.py", "looks like a submission"),
+        ("--csv absent/marks.csv --each sound.py", "absent"),
+        ("--reports sound.py --each sound.py", "sound.py"),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_refused_first(tmp_path, flags, words):
+    result = check_each(tmp_path, *flags.split())
+    assert (result.returncode, result.stdout) == (2, "") and words in result.stderr
+    assert (tmp_path / "uphill.py").read_text() == FILES["uphill.py"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_worker_that_is_killed_costs_only_its_file(tmp_path):
+    (tmp_path / "greedy.py").write_text(
+        "import os, pathlib, signal\n"
+        "def gradient_descent(*given):\n"
+        f"    pathlib.Path({str(tmp_path / 'pids')!r}).write_text(str(os.getpid()))\n"
+        "    os.kill(os.getppid(), signal.SIGKILL)  # as the system does when memory runs out\n"
+        "    while True: pass\n"
     )
-    assert (module.RATE, module.ROOT, module.ODD, module.total([1, 2])) == (0.01, 1.0, 1, 3)
-    assert module.train() == (None, 0.01, None) and not hasattr(module, "m")
-    with pytest.raises(ImportError, match="No module named 'absent_package'"):
-        module.absent_package.plot()
+    files = "greedy.py", "sound.py", "uphill.py", "my work.ipynb"
+    check_each(tmp_path, "--csv", "marks.csv", "--each", *files)
+    results = [row[1] for row in sheet_in(tmp_path / "marks.csv")[1:]]
+    assert results == ["error", "passed", "failed", "passed"]
+    assert_all_end(tmp_path / "pids")
 
 
-def test_a_broken_cell_spoils_no_other_and_the_last_definition_stands(load):
-    cells = (
-        "def f(): return 1",
-        "%%bash\nls -l | wc x",
-        "def f():\n    %time g()\n    return 2",
-        "f?",
+def test_a_submission_reads_the_files_beside_it_and_writes_to_none(tmp_path):
+    (tmp_path / "k.txt").write_text("1")
+    (tmp_path / "files.py").write_text(
+        "import os\n"
+        "K = float(open('k.txt').read())\n"
+        "def log():\n"
+        "    for name in 'k.txt', 'new.txt', __file__ + '.log': open(name, 'w').close()\n"
+        + RIGHT.replace("    return w, b", "    log()\n    return K * w, b")
     )
-    module = load(notebook(*cells), "work.ipynb")
-    assert module.f() == 2
-    with pytest.raises(AttributeError, match="does not define g; .*cell 3 does not parse"):
-        module.g()
+    assert check_each(tmp_path, "--each", "files.py").returncode == 0
+    assert sorted(os.listdir(tmp_path)) == sorted([*FILES, "files.py", "k.txt"])
+    assert (tmp_path / "k.txt").read_text() == "1"
+
+
+@pytest.mark.parametrize(
+    "adapter",
+    [
+        "import submission as s\ndef predict(xs, w, b):\n    s.m = 1\n    return s.f(xs, w, b)",
+        "import submission as s\ns.m = 1\npredict = getattr(s, 'f')",
+        "from submission import *\nimport submission\nsubmission.m = 1\npredict = f",
+    ],
+)
+def test_the_adapter_may_supply_a_global(tmp_path, adapter):
+    (tmp_path / "adapter.py").write_text(adapter)
+    (tmp_path / "work.py").write_text(
+        "m = len(load())\ndef f(xs, w, b): return [m * w[0] * x + b for [x] in xs]"
+    )
+    flags = "--max-features", 1, "--each", "work.py"
+    assert gdref_here("check", "adapter.py", *flags, cwd=tmp_path).returncode == 0
+
+
+COURSE = """
+import numpy as np
+
+def compute_cost(x, y, w, b):
+    return np.sum((w * x + b - y) ** 2) / (2 * x.shape[0])
+
+def compute_gradient(x, y, w, b):
+    errors = w * x + b - y
+    return errors @ x / x.shape[0], errors.mean()
+
+def gradient_descent(x, y, w_in, b_in, cost_function, gradient_function, alpha, num_iters):
+    w, b, history = w_in, b_in, []
+    for i in range(num_iters):
+        dw, db = gradient_function(x, y, w, b)
+        w, b = w - alpha * dw, b - alpha * db
+        history.append(cost_function(x, y, w, b))
+    return w, b, history, []
+"""
+
+
+def test_one_wrong_function_costs_one_mark_under_the_numpy_course_adapter(tmp_path):
+    pytest.importorskip("numpy", reason="needs NumPy: see `tox -e numpy`")
+    changes = {
+        ("", ""): "passed passed passed passed passed",
+        ("** 2", "** 4"): "failed failed passed passed passed",
+        ("errors.mean()", "errors.sum()"): "failed passed failed passed passed",
+        ("b - alpha", "b + alpha"): "failed passed passed failed not checked",
+        ("cost_function(x, y, w, b))", "0.0)"): "failed passed passed passed failed",
+        ("def compute_cost", "def cost"): "failed failed passed passed passed",
+        ("(2 * x.shape[0])", "(2 * m)\nm = len(data)"): "error error passed passed passed",
+    }
+    files = [f"{index}.py" for index in range(len(changes))]
+    for name, change in zip(files, changes):
+        (tmp_path / name).write_text(COURSE.replace(*change))
+    flags = "--max-features", 1, "--csv", "marks.csv", "--each", *files
+    gdref_command("check", ADAPTERS / "course_adapter.py", *flags, cwd=tmp_path)
+    header, *rows = sheet_in(tmp_path / "marks.csv")
+    assert header[2:-1] == ["cost", "gradient", "descend", "cost_history"]
+    assert [" ".join(row[1:-1]) for row in rows] == list(changes.values())

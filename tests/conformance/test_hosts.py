@@ -18,6 +18,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 HANGS_WITH_A_CHILD = """
 import os, subprocess, time
 def descend(**given):
+    os.chdir(os.path.dirname(__file__))
     with open("partial", "w") as file:
         print(os.getpid(), subprocess.Popen(["sleep", "99"]).pid, file=file)
     os.rename("partial", "pids")

@@ -45,7 +45,7 @@ def test_a_layer_imports_only_from_below(pattern, layers):
 
 
 # The parts of the suite, in the order of the map that its docstring holds.
-PARTS = re.findall(r"\w+", " ".join(re.findall(r"^    (\w[\w, ]*?)/?(?:  |$)", MAP, re.M)))
+PARTS = re.findall(r"\w+", " ".join(re.findall(r"^    (\w[\w,/ ]*?)(?:  |$)", MAP, re.M)))
 WAYS_IN = PARTS[PARTS.index("in_process") :]
 
 

@@ -5,18 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ..failure import Failure
+from ..failure import Failure, Kind
 from ..properties.suite import Result
+from ..protocol import HISTORY
 from ..settings import Declaration, Plan
 from .explanation import Explanation
 from .mistakes import ADVICE, OF_FACTOR, OF_SUBSTANCE
 
 # A fault in an operation usually shows again in those that are built from it.
-BUILT_FROM = {"cost": ["predict"], "gradient": ["predict"], "descend": ["predict", "gradient"]}
+BUILT_FROM = {
+    "cost": ["predict"],
+    "gradient": ["predict"],
+    "descend": ["predict", "gradient"],
+    HISTORY: ["descend"],
+}
 SEQUENTIAL_ORDER = "The declared order is w_1, ..., w_n, b, one at a time."
 # What has no name has a place among the named mistakes too.
 WRONG_TERM, UNEXPLAINED, HABIT = "a wrong term", "unexplained", "a habit or a limit is not declared"
-GRAVITY = [WRONG_TERM, *OF_SUBSTANCE, UNEXPLAINED, *OF_FACTOR, HABIT]
+UNJUDGED = "no verdict"
+GRAVITY = [WRONG_TERM, *OF_SUBSTANCE, UNEXPLAINED, *OF_FACTOR, HABIT, UNJUDGED]
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ class Fault:
     @property
     def unnamed(self) -> str:
         """The part of it that no named mistake accounts for, if there is one."""
+        if self.failure.kind is Kind.NO_VERDICT:
+            return UNJUDGED
         if self.explanation.wrong_terms:
             return WRONG_TERM
         if self.is_excused:

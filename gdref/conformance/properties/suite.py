@@ -17,7 +17,7 @@ from . import basic, black_box, exact
 from .claim import Claim, claims_in
 from .search import first_failure
 
-PASSED, FAILED, NOT_CHECKED = "passed", "failed", "not checked"
+PASSED, FAILED, NOT_CHECKED, ERROR = "passed", "failed", "not checked", "error"
 EVERY_CLAIM = claims_in(basic) + claims_in(black_box) + claims_in(exact)
 MOST_WAITS = 2  # for a first reply, before the implementation is given up
 
@@ -33,14 +33,14 @@ class Result:
     @property
     def status(self) -> str:
         if self.failure:
-            return FAILED
+            return ERROR if self.failure.kind is Kind.NO_VERDICT else FAILED
         return PASSED if self.operation else NOT_CHECKED
 
 
 @dataclass(frozen=True)
 class Offer:
     operations: list[str]
-    stuck: dict[str, Failure]  # those that hang or flood on the simplest request
+    stuck: dict[str, Failure]  # those that hang, flood or cannot load on the simplest request
 
 
 def claims_under(declared: Declaration) -> list[Claim]:
@@ -89,7 +89,9 @@ def survey(subject: Subject, plan: Plan) -> Offer:
             problems[operation] = failure
             if failure.is_stuck:
                 stuck[operation] = failure
-        without_reply = [failure for failure in problems.values() if failure.kind is not Kind.ERROR]
+        without_reply = [
+            f for f in problems.values() if f.kind not in (Kind.ERROR, Kind.NO_VERDICT)
+        ]
         if len(without_reply) == asked and (asked == len(operations) or len(stuck) == MOST_WAITS):
             first = without_reply[0]
             raise Unusable(
@@ -141,10 +143,12 @@ def try_claims(subject: Subject, plan: Plan, offer: Offer) -> list[Result]:
             results.append(Result(claim, obstacle=obstacle))
             continue
         for operation in filter(offer.operations.__contains__, claim.operations):
-            if cause := failed_before(claim, operation, results):
+            stuck = offer.stuck.get(operation)
+            has_said_so = any(result.failure is stuck for result in results)
+            cause = failed_before(claim, operation, results)
+            if cause and (stuck is None or has_said_so):
                 results.append(Result(claim, obstacle=f"waits for {cause}", waits_for=cause))
             else:
-                stuck = offer.stuck.get(operation)
                 failure = stuck or first_failure(subject, claim, operation, plan.seed)
                 results.append(Result(claim, operation, failure))
     return results

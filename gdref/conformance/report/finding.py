@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from ..case import Case
 from ..diagnosis.explain import USUAL_TOLERANCE
-from ..diagnosis.findings import UNEXPLAINED, WRONG_TERM, Finding, advice_on
+from ..diagnosis.findings import UNEXPLAINED, UNJUDGED, WRONG_TERM, Finding, advice_on
 from ..diagnosis.formulas.formula import QUANTITIES, right_formulas
 from ..diagnosis.formulas.notation import NAMES, as_text
 from ..diagnosis.limits import features
@@ -69,6 +69,9 @@ def main_finding(finding: Finding, caller: Caller) -> str:
 
 
 def described(finding: Finding, plan: Plan, caller: Caller) -> str:
+    if finding.causes == [UNJUDGED]:
+        operations = " and ".join(dict.fromkeys(fault.operation for fault in finding.faults))
+        return f"NO VERDICT on {operations}: {finding.faults[0].failure.message}"
     heading = "\n".join(headlines(finding, plan, caller))
     paragraphs = [
         list(formula_lines(finding)),

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..diagnosis.findings import Finding
 from ..diagnosis.formulas.notation import as_python
-from ..properties.suite import FAILED, NOT_CHECKED, PASSED
+from ..properties.suite import ERROR, FAILED, NOT_CHECKED, PASSED
 from ..settings import as_flags
 from ..verdict import Verdict
 from .finding import Caller
@@ -18,7 +18,7 @@ def as_object(verdict: Verdict, caller: Caller) -> dict[str, Any]:
     declared = verdict.plan.declared
     return {
         "ok": verdict.ok,
-        "error": None,
+        "error": verdict.findings[0].faults[0].failure.message if verdict.status == ERROR else None,
         "passed": verdict.count(PASSED),
         "failed": verdict.count(FAILED),
         "skipped": verdict.count(NOT_CHECKED),

@@ -8,23 +8,46 @@ from __future__ import annotations
 import inspect
 import json
 import os
+import signal
+import site
 import sys
+import threading
+import time
 import traceback
 from contextlib import suppress
 from difflib import SequenceMatcher
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..protocol import ARGUMENTS, HISTORY, MISSPELT, NotANumber, as_word, flattened
+from ..protocol import (
+    ARGUMENTS,
+    HISTORY,
+    MISSPELT,
+    NOT_LOADED,
+    NotANumber,
+    NoVerdict,
+    as_word,
+    flattened,
+)
 
 # `from numpy import *` brings a gradient, and SciPy has a least_squares.
 LIBRARIES = ("numpy", "scipy")
 LIKENESS = 0.75  # of two names, by difflib: one slip in four letters
 ADAPTER_MODULE = "gdref_adapter"
-PATHS_VARIABLE = "GDREF_HOSTED"
+ARGUMENTS_VARIABLE = "GDREF_HOSTED"
 SUITE = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
+NOT_THE_USERS = tuple(
+    os.path.realpath(folder) + os.sep
+    for folder in (
+        os.path.join(SUITE, os.pardir),
+        os.path.dirname(os.__file__),
+        *site.getsitepackages(),
+    )
+)
+PARENT_POLL_SECONDS = 0.5
 
 
 def answer(adapter: object, request: str) -> str:
@@ -41,8 +64,11 @@ def answer(adapter: object, request: str) -> str:
         return f"{MISSPELT} {near}" if near else "unsupported"
     given = arguments_in(words)
     try:
-        result = function(**{name: given[name] for name in ARGUMENTS[operation]})
-        return " ".join(map(as_word, flattened(result)))  # which runs any generator in it
+        with NoVerdict.kept():
+            result = function(**{name: given[name] for name in ARGUMENTS[operation]})
+            return " ".join(map(as_word, flattened(result)))  # which runs any generator in it
+    except NoVerdict as error:
+        return on_one_line(f"{NOT_LOADED} {error}")
     except NotANumber:
         return on_one_line(f"error it returned {result!r:.200}, which is not all numbers")
     except (Exception, SystemExit) as error:
@@ -97,9 +123,13 @@ def arguments_in(words: list[str]) -> dict[str, Any]:
 
 
 def place_of(error: BaseException, operation: str) -> str:
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not os.path.realpath(frame.filename).startswith(SUITE):
-            return f" ({frame.filename}, line {frame.lineno})"
+    """The last line of the user's own code that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frames[:] = [f for f in frames if not os.path.realpath(f.filename).startswith(SUITE)]
+    if frames:
+        own = [f for f in frames if not os.path.realpath(f.filename).startswith(NOT_THE_USERS)]
+        frame = (own or frames)[-1]
+        return f" ({os.path.basename(frame.filename)}, line {frame.lineno})"
     call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
     return f". The call is {call}. If it is not to be checked, give it another name"
 
@@ -108,13 +138,13 @@ def on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def load_adapter(path: str, submission: str | None = None) -> ModuleType:
+def load_adapter(path: str, origin: str, submission: str = "", seconds: str = "") -> ModuleType:
     if submission:
-        from .submission import load_submission
+        from .submission.loader import load_submission
 
         os.environ["MPLBACKEND"] = "Agg"  # no window opens for a plot
-        sys.path.append(os.path.dirname(os.path.abspath(submission)))
-        load_submission(submission, "submission")
+        sys.path.append(os.path.dirname(submission))
+        load_submission(Path(submission), Path(path), float(seconds), Path(origin))
     loader = SourceFileLoader(ADAPTER_MODULE, path)
     spec = spec_from_loader(ADAPTER_MODULE, loader)
     assert spec
@@ -123,19 +153,32 @@ def load_adapter(path: str, submission: str | None = None) -> ModuleType:
     return module
 
 
-def serve(path: str, submission: str | None = None) -> None:
+def end_with_parent() -> None:
+    """If the check is killed, nothing else would end a function that hangs. Windows sees to it."""
+    parent = os.getppid()
+    while os.getppid() == parent:
+        time.sleep(PARENT_POLL_SECONDS)
+    os.kill(0, signal.SIGKILL)  # the group that this process leads
+
+
+def serve(path: str, folder: str, *about_submission: str) -> None:
+    """It runs in that folder."""
+    origin = os.getcwd()
+    os.chdir(folder)
+    if sys.platform != "win32":
+        threading.Thread(target=end_with_parent, daemon=True).start()
     # The protocol gets streams of its own, so the adapter may print and read as it likes.
     requests = os.fdopen(os.dup(0))
     replies = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8", errors="replace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    # As under `python ADAPTER.py`, its neighbours come first. The current folder comes last.
-    sys.path[:] = [os.path.dirname(os.path.abspath(path)), *sys.path, os.getcwd()]
-    os.environ[PATHS_VARIABLE] = json.dumps(list(map(os.path.abspath, sys.argv[1:])))
+    # As under `python ADAPTER.py`, its neighbours come first. The check's folder comes last.
+    sys.path[:] = [os.path.dirname(path), *sys.path, origin]
+    os.environ[ARGUMENTS_VARIABLE] = json.dumps([path, origin, *about_submission])
     sys.argv[:] = [path]
     try:
-        adapter = load_adapter(path, submission)
-    except Exception as error:
+        adapter = load_adapter(path, origin, *about_submission)
+    except (Exception, NoVerdict) as error:
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != path:
             frames = frames.tb_next
@@ -148,4 +191,4 @@ def serve(path: str, submission: str | None = None) -> None:
 
 def load_in_worker() -> None:
     """multiprocessing starts afresh in each worker that it spawns for the adapter."""
-    load_adapter(*json.loads(os.environ[PATHS_VARIABLE]))
+    load_adapter(*json.loads(os.environ[ARGUMENTS_VARIABLE]))

@@ -29,15 +29,14 @@ class Target:
     command: Sequence[str] = ()
     timeout: float = USUAL_TIMEOUT
     submission: str | None = None  # the file that the adapter imports by that name
-
-    def __post_init__(self) -> None:
-        path = self.adapter
-        if path and not (os.path.isfile(path) and path.lower().endswith(".py")):
-            raise Unusable(f"{path!r} is no .py file. To check a program, put `--` before it")
+    folder: str = os.curdir  # in which an adapter runs
 
     @classmethod
     def from_options(cls, options: Namespace) -> Target:
-        return cls(options.adapter, options.command, timeout=options.timeout or USUAL_TIMEOUT)
+        path = options.adapter
+        if path and not (os.path.isfile(path) and path.lower().endswith(".py")):
+            raise Unusable(f"{path!r} is no .py file. To check a program, put `--` before it")
+        return cls(path, options.command, timeout=options.timeout or USUAL_TIMEOUT)
 
     def spelled(self, settings: dict[str, Any]) -> str:
         return " ".join(as_flags(settings))
@@ -118,8 +117,12 @@ class Program:
         adapter, submission = self.target.adapter, self.target.submission
         if submission and not submission.lower().endswith((".py", ".ipynb")):
             raise Unusable("a submission must be a .py or an .ipynb file")
-        host = [sys.executable, "-B", launcher.__file__, *filter(None, [adapter, submission])]
-        command = host if adapter else self.target.command
+        command = self.target.command
+        if adapter:
+            arguments = [os.path.abspath(adapter), self.target.folder]
+            if submission:
+                arguments += [os.path.abspath(submission), str(self.target.timeout)]
+            command = [sys.executable, "-B", launcher.__file__, *arguments]
         try:
             process = self.process = Process(command)
         except OSError as error:

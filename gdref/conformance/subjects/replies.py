@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...host.text import counted
 from ..case import Case
 from ..failure import Failure, Kind, Unsupported, Unusable
-from ..protocol import HISTORY, MISSPELT, as_number
+from ..protocol import HISTORY, MISSPELT, NOT_LOADED, as_number
 
 MOST_QUOTED = 500  # characters
 MOST_LABELS = 5
@@ -16,6 +16,8 @@ def numbers_in(reply: str, case: Case) -> list[float]:
         raise Unsupported(Kind.ERROR, case, "it offers this operation, but not for this input")
     if reply.startswith("error"):
         raise Failure(Kind.ERROR, case, reply.removeprefix("error").strip()[:MOST_QUOTED])
+    if reply.startswith(NOT_LOADED):
+        raise Failure(Kind.NO_VERDICT, case, reply.removeprefix(NOT_LOADED).strip()[:MOST_QUOTED])
     if reply.startswith(MISSPELT):
         name = reply.split()[-1]
         raise Unusable(

@@ -1,0 +1,96 @@
+"""Mark the files side by side. A worker that dies costs only the file that it had."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import shutil
+import signal
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+from ..properties.suite import validate
+from ..settings import Plan
+from ..subjects.program import Target
+from .marks import Marked, mark, without_verdict
+
+PATIENCE = 5.0  # seconds for a worker to stop its subject
+
+
+def work(connection: Connection, plan: Plan, verbose: bool) -> None:
+    """A worker keeps its cases and their answers from one file to the next."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops it
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            connection.send(mark(connection.recv(), plan, verbose))
+
+
+class Worker:
+    def __init__(self, plan: Plan, verbose: bool) -> None:
+        # Forking is not safe beside the thread that shows progress.
+        context = multiprocessing.get_context("spawn")
+        self.connection, other_end = context.Pipe()
+        self.process = context.Process(target=work, args=(other_end, plan, verbose), daemon=True)
+        self.process.start()
+        other_end.close()
+
+    def give(self, target: Target) -> None:
+        self.target = target
+        with suppress(OSError):  # if it has died, `result` says so
+            self.connection.send(target)
+
+    def result(self) -> Marked:
+        try:
+            marked: Marked = self.connection.recv()
+            return marked
+        except (EOFError, OSError):
+            self.stop()
+            message = f"its check was cut short, with exit status {self.process.exitcode}"
+            return without_verdict(self.target, message)
+
+    def stop(self) -> None:
+        self.connection.close()
+        self.process.terminate()
+        self.process.join(PATIENCE)
+        self.process.kill()
+        self.process.join()
+
+
+def mark_all(
+    target: Target,
+    plan: Plan,
+    files: Sequence[str],
+    verbose: bool,
+    on_progress: Callable[[int], None],
+) -> list[Marked]:
+    """In the order given. Each file runs in a scratch folder of its own."""
+    validate(plan)
+    waiting = list(dict.fromkeys(files))[::-1]
+    done: dict[str, Marked] = {}
+    busy: dict[Any, Worker] = {}
+    idle: list[Worker] = []
+    scratch = tempfile.mkdtemp(prefix="gdref-")
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < (os.cpu_count() or 1):
+                worker = idle.pop() if idle else Worker(plan, verbose)
+                busy[worker.connection] = worker
+                folder = tempfile.mkdtemp(dir=scratch)
+                worker.give(replace(target, submission=waiting.pop(), folder=folder))
+            for connection in wait(list(busy)):
+                marked = busy[connection].result()
+                done[marked.file] = marked
+                on_progress(len(done))
+                worker = busy.pop(connection)
+                shutil.rmtree(worker.target.folder, ignore_errors=True)
+                if worker.process.is_alive():
+                    idle.append(worker)
+    finally:
+        for worker in *busy.values(), *idle:
+            worker.stop()
+        shutil.rmtree(scratch, ignore_errors=True)
+    return [done[file] for file in files]

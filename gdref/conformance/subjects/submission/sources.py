@@ -1,0 +1,126 @@
+"""Turn a script or a notebook into plain Python."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from importlib.util import decode_source
+from keyword import iskeyword
+from pathlib import Path
+from typing import Any, NamedTuple
+
+REFUSE = "__gdref_refuse__"  # the loader binds it to a function that raises with its argument
+# Other magics leave nothing behind in a notebook, or hold no Python.
+RUN_THEIR_CODE = ("time", "capture", "prun")
+BIND_UNKNOWN_NAMES = ("run", "pylab", "store")
+COLAB_MARK = "# Commented out IPython magic to ensure Python compatibility."
+COMMENTED_MAGIC = re.compile(r"^# (?:%%(?:time|capture|prun)\b.*(?:\n#.*)*|%time .*)", re.M)
+BARE_INSTALL = re.compile(r"^(?=(?:pip3?|conda) install )", re.M)  # IPython adds the % itself
+BOUND_NAME = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.M)
+
+
+class Piece(NamedTuple):
+    place: str  # what to call it in an error
+    body: list[ast.stmt]
+
+
+def pieces_of(path: Path) -> list[Piece]:
+    content = path.read_bytes()
+    if not is_notebook(path):
+        return [Piece(place=path.name, body=script(decode_source(content), path.name))]
+    sound, broken = [], []
+    for place, source in cells_in(content, path.name):
+        try:
+            sound.append(Piece(place=place, body=parsed(source, place)))
+        except SyntaxError as error:
+            reason = f"the cell does not parse: {error.msg}"
+            broken.append(Piece(place=place, body=[refused(source, reason, error.lineno or 1)]))
+    # A broken cell never ran in the notebook, so it counts only where no other binds the name.
+    return broken + sound
+
+
+def is_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb"
+
+
+def cells_in(content: bytes, name: str) -> Iterator[tuple[str, str]]:
+    try:
+        cells = [
+            (cell["cell_type"], "".join(cell["source"])) for cell in json.loads(content)["cells"]
+        ]
+    except (ValueError, LookupError, TypeError) as error:
+        raise ValueError(f"it is not a Jupyter notebook of format 4 ({error!r})") from None
+    for number, (kind, source) in enumerate(cells, start=1):
+        if kind == "code":
+            yield f"{name}, cell {number}", source
+
+
+def script(source: str, place: str) -> list[ast.stmt]:
+    body = parsed(source, place)
+    for magic in COMMENTED_MAGIC.finditer(source) if COLAB_MARK in source else ():
+        code = re.sub(r"^# ?(?:%time )?", "", magic[0], flags=re.M)
+        reason = f"Colab's export commented out this {magic[0].split()[1]} cell: hand in the .ipynb"
+        line = source.count("\n", 0, magic.start()) + 1
+        body.insert(sum(node.lineno < line for node in body), refused(code, reason, line))
+    return body
+
+
+def refused(source: str, reason: str, line: int) -> ast.stmt:
+    """A statement that would bind what this source does, but fails with that reason."""
+    names = ["".join(groups) for groups in BOUND_NAME.findall(source)]
+    names = [name for name in names if name.isidentifier() and not iskeyword(name)]
+    return refusal(" = ".join([*names, "None"]), reason, line)
+
+
+def refusal(statement: str, reason: str, line: int) -> ast.stmt:
+    [node] = ast.parse(f"if {REFUSE}({reason!r}): {statement}").body
+    return ast.increment_lineno(node, line - 1)
+
+
+def parsed(source: str, place: str, first_line: int = 1) -> list[ast.stmt]:
+    try:
+        tree = ast.parse(source, place)
+    except SyntaxError:
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        manager: Any = TransformerManager()  # type: ignore[no-untyped-call]
+        # IPython drops the blank lines at the top.
+        first_line += source[: len(source) - len(source.lstrip())].count("\n")
+        tree = ast.parse(manager.transform_cell(BARE_INSTALL.sub("%", source)), place)
+    WithoutMagics(place).visit(ast.increment_lineno(tree, first_line - 1))
+    # Some errors, such as a `return` outside any function, show only now.
+    compile(tree, place, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return tree.body
+
+
+def magic_in(node: ast.expr) -> list[str] | None:
+    """The name and the text of a magic, if this is the call that IPython writes for one."""
+    if not isinstance(node, ast.Call) or not ast.unparse(node.func).startswith("get_ipython()."):
+        return None
+    words = [str(argument.value) for argument in node.args if isinstance(argument, ast.Constant)]
+    return words if len(words) > 1 else ["!", ""]
+
+
+class WithoutMagics(ast.NodeTransformer):
+    def __init__(self, place: str) -> None:
+        self.place = place
+
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        magic, body = magic_in(node.value), []
+        if magic is None:
+            return [node]
+        name, _, *cell = magic
+        if name in RUN_THEIR_CODE:
+            body = parsed(magic[-1], self.place, first_line=node.lineno + len(cell))
+        elif name in BIND_UNKNOWN_NAMES:
+            body = [refusal("from unknown import *", f"%{name} needs IPython", node.lineno)]
+        return body or [ast.copy_location(ast.Pass(), node)]
+
+    def visit_Assign(self, node: ast.Assign) -> ast.Assign:
+        magic = magic_in(node.value)
+        if magic and magic[0] in RUN_THEIR_CODE:
+            timed = ast.parse(magic[-1].strip(), self.place, "eval")
+            node.value = ast.increment_lineno(timed, node.lineno - 1).body
+        return node
