@@ -1,17 +1,21 @@
 """The suite that validates other implementations. See docs/validating.md.
 
+verdict.py is the whole check on one page. It tries claims: each says one thing that a clause of
+docs/spec.md demands. The claims are in properties/basic.py.
+
     protocol, settings, options, case, failure
-                   the base: operations and their arguments, declarations, one request
+                   the base: the operations, the declarations and their flags, one request
     subjects/      talk to an implementation: a program, the adapter's host, a submission
     expected/      what is right: gdref's answers, the allowed error, the comparison
     cases/         what is asked: tables, published vectors, fixed, exact and random cases
-    properties/    what must hold. Start here, at basic.py
+    properties/    what must hold
     vectors/       the fixed cases as JSON and as C
-    diagnosis/     why it failed. It decides no verdict, and nothing outside it names a mistake
-    verdict        the whole check, on one page
+    diagnosis/     why it failed, with formulas/ inside. It decides no verdict, and nothing outside
+                   it names a mistake
+    verdict        the whole check
     report/        text and JSON
     in_process, in_subprocess, classroom/, test_implementation
-                   the ways in
+                   the ways in: `check(...)`, the command, `--each`, and pytest
 
 Each part imports only from those above it, and only the ways in import subjects/.
 """

@@ -134,8 +134,9 @@ def test_a_false_declaration_fails(is_done, declared):
 
 
 @pytest.mark.parametrize("declared", [(1, 2), (2, 1), (1, 1.000001)])
-def test_a_false_start_fails(declared):
-    assert not verdict_on(descend=starting_at(1.0, 1.0), only=STEPS, start=declared).ok
+def test_a_false_start_fails_and_the_true_one_is_found(declared):
+    [finding] = verdict_on(descend=starting_at(1.0, 1.0), only=STEPS, start=declared).findings
+    assert finding.declare == {"start": (1, 1)} and finding.passing
 
 
 def saturating(xs, ys, w, b, alpha, steps):

@@ -10,6 +10,7 @@ from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 import gdref
 from gdref.conformance import check
 from gdref.conformance.cases.gentle import gentle_cases
+from gdref.conformance.protocol import flattened
 from gdref.conformance.settings import Declaration
 
 from ..subjects.gallery import GALLERY
@@ -148,6 +149,12 @@ def left_centred(xs, ys):
         (left_centred, "the best line is"),
         (lambda xs, ys: RIGHT.descend(xs, ys, [0] * len(xs[0]), 0, 0.01, 200), "may be unfinished"),
         (own_descent(GALLERY["first-row"][0]), "the best line is"),
+        (lambda xs, ys: RIGHT.least_squares(xs[:64], ys[:64]), "the best line is"),
+        (lambda xs, ys: [min(v, 100) for v in flattened(RIGHT.least_squares(xs, ys))], "100"),
+        (
+            lambda xs, ys: flattened(RIGHT.least_squares(xs, ys))[:4] + [0] * (len(xs[0]) - 3),
+            "0, 0",
+        ),
         (lambda xs, ys: ([float("nan")] * len(xs[0]), 0), "nan"),
     ],
 )

@@ -1,6 +1,7 @@
 """No sentence of a report is false, and the gravest fault leads."""
 
 import re
+from operator import sub
 
 import pytest
 
@@ -86,6 +87,26 @@ def test_two_causes_of_a_wrong_answer_make_neither_the_only_one():
     assert verdict_on(cost=cost).explanations["cost"].extent == ""
 
 
+def test_a_run_that_ends_early_only_one_way_has_no_early_return():
+    descend = variants.stopping(lambda J, start, old, new: max(map(sub, old, new)) < 1e-6)
+    report = check(descend=descend, min_step=1e-6)
+    assert (report.ok, report.details["diagnoses"]) == (False, [])
+    assert "on purpose" not in report.text
+
+
+def test_a_fault_that_large_x_shows_too_is_not_put_down_to_y():
+    def gradient(**given):
+        dw, db = RIGHT.gradient(**given)
+        return [max(-1e3, min(value, 1e3)) for value in dw], db
+
+    assert verdict_on(gradient=gradient).explanations["gradient"].extent == ""
+
+
+def test_a_long_table_is_cut_to_the_rows_that_fail():
+    report = check(cost=lambda xs, ys, w, b: RIGHT.cost(xs[:50], ys[:50], w, b))
+    assert len(report.details["findings"][0]["inputs"]["xs"]) == 51
+
+
 def from_y_and_doubled(xs, ys, w, b):
     dw = sum((w[0] * y + b - y) * x for [x], y in zip(xs, ys))
     return [2 * dw / len(xs)], 2 * RIGHT.gradient(xs, ys, w, b)[1]
@@ -106,7 +127,10 @@ def from_y_and_doubled(xs, ys, w, b):
         ),
         (
             {"descend": lambda **given: stops_on_a_flat(-1)(GALLERY["mse"][0], **given)},
-            ["FAILURE in descend: wrong answer.", "MISTAKE other-convention"],
+            [
+                "FAILURE in descend: wrong answer, even with convention='mse'.",
+                "MISTAKE other-convention",
+            ],
             "descend: right while db is not 0 at the start; wrong when it is; other-convention",
         ),
         (
@@ -127,7 +151,7 @@ def test_the_gravest_fault_leads(functions, wanted, line):
 
 def test_a_finding_defines_the_symbols_that_it_uses_and_no_others():
     text = " ".join(check(descend=GALLERY["b-fixed"][0].descend).text.split())
-    assert "Here m is the number of rows; Σ sums over the rows; f(x) is the prediction; dw" in text
+    assert "m is the number of rows; Σ sums over the rows; f(x) is the prediction; dw" in text
     assert not re.search(r"\b2?c\b|J is", text)
 
 

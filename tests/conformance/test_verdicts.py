@@ -180,3 +180,24 @@ def test_every_operation_meets_the_shapes_of_real_data(operation):
     missing = [name for name, is_in in REAL_DATA.items() if not any(map(is_in, asked))]
     # The closed form has no one answer on these.
     assert missing == (list(REAL_DATA)[-3:] if operation == "least_squares" else [])
+
+
+def flat_if_the_spread_is_tiny(xs, ys):
+    spread = RIGHT.deviation([x for [x] in xs]) ** 2 * len(xs)
+    return ([0.0], RIGHT.mean(ys)) if spread < 1e-12 else RIGHT.least_squares(xs, ys)
+
+
+@pytest.mark.parametrize(
+    "functions",
+    [
+        {"least_squares": flat_if_the_spread_is_tiny, "max_features": 1},
+        {"descend": variants.stopping(lambda J, start, old, new: max(map(abs, new)) > 1e12)},
+        {
+            "z_score": lambda xs: xs if {x for [x] in xs} == {-1, 1} else RIGHT.z_score(xs),
+            "max_features": 1,
+        },
+    ],
+    ids=["a tiny spread", "a distant guard", "signs"],
+)
+def test_a_guard_that_real_data_would_meet_fails(functions):
+    assert not verdict_on(**functions).ok

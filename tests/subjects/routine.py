@@ -56,10 +56,10 @@ class Routine:
         return w, b
 
     def cost_history(self, xs, ys, w, b, alpha, steps):
-        history = [self.cost(xs, ys, w, b)]
+        history = [self.cost(xs=xs, ys=ys, w=w, b=b)]
         for _ in range(steps):
             w, b = self.step(xs, ys, w, b, alpha)
-            history.append(self.cost(xs, ys, w, b))
+            history.append(self.cost(xs=xs, ys=ys, w=w, b=b))
         return history
 
     def least_squares(self, xs, ys):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..case import Case, on_data
 from ..expected.bounds import along_axis, dot
+from ..protocol import MOST_FEATURES
 from ..settings import Declaration
 
 # On gentle data the Hessian of half_mse has eigenvalues between 0.8 and 7. So a thousand steps at
@@ -15,6 +16,7 @@ GENTLE_DEVIATION = 2.0  # of each feature
 GENTLE_MEAN = 0.8  # the length of the features' means: enough for a lost intercept to show
 GENTLE_OVERLAP = 0.25  # of each feature with the one before, so that they must be fitted together
 GENTLE_ROWS = 7  # beyond the number of features
+MOST_GENTLE_ROWS = 80  # with 100, α = 0.01 would diverge under sse, whatever x is
 MOST_GENTLE_FEATURES = 3
 MOST_SPARE_ROWS = 4  # with more, α = 0.01 would diverge under sse on that many features
 
@@ -45,13 +47,16 @@ def gentle_cases(declared: Declaration, operation: str = "fit") -> Iterator[Case
 
 
 def gentle_shapes(declared: Declaration, operation: str) -> Iterator[Case]:
-    """The shapes of real data that are as gentle: symmetry, zeros, repeats, and one sign of y."""
-    for n in sorted({declared.min_features, declared.nearest_width(2)}):
+    """The shapes of real data that are as gentle: symmetry, zeros, repeats, and any size of y."""
+    for n in sorted({declared.nearest_width(n) for n in (1, 2, MOST_FEATURES)}):
         # Each feature in turn swings to both sides of 0, so they are centred and uncorrelated.
         reach = float(math.ceil(math.sqrt(n + 1)))
         xs = [along_axis(j, side * reach, n) for j in range(n) for side in (-1, 1)] + [[0.0] * n]
-        line = [dot([2.0 - j for j in range(n)], x) for x in xs]
+        line = [dot([2.0 - j % 4 for j in range(n)], x) for x in xs]
         yield on_data(operation, xs, line)
-        yield on_data(operation, xs, [y - max(line) - 1 for y in line])
+        yield on_data(operation, xs, [1000 * (y - max(line) - i) for i, y in enumerate(line)])
         yield on_data(operation, xs, [float(any(x)) for x in xs])
         yield on_data(operation, [*xs, xs[0], xs[0]], [*line, 0.0, 0.0])
+    if declared.takes(1):
+        xs = [[float((-1) ** i)] for i in range(MOST_GENTLE_ROWS)]
+        yield on_data(operation, xs, [x * i / len(xs) for i, [x] in enumerate(xs)])

@@ -35,6 +35,7 @@ SHAPES: dict[str, Sequence[float]] = {
     "centred and symmetric": (-3, -1, 2, 1, -2, 3),
     "z-scores": (-1, 1, 1, -1, -1, 1),
     "with zeros": (0, 4, 0, -2, 5, 0),
+    "-1 or 1": (-1, 1, 1, 1, -1, 1),
     "0 or 1": (0, 1, 1, 0, 1, 1),
     "within [0, 1]": times_ten_to(-1),
     "all negative": [-value for value in PLAIN],
@@ -66,6 +67,9 @@ def shaped(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Ca
                 yield case
         elif operation not in SCALERS or not has_constant_column(case):
             yield case
+    if operation == "least_squares" and declared.precision == "float64" and declared.takes(1):
+        # Past that limit, but no sound method loses a lone column, and its bound is still tight.
+        yield with_columns(plain(operation, 1), [0], times_ten_to(-7))
 
 
 def constant_shapes(declared: Declaration, operation: str) -> Iterator[Case]:
@@ -135,6 +139,8 @@ def zero_derivatives(case: Case, declared: Declaration) -> Iterator[Case]:
     for j in sorted({0, case.n - 1, case.n}):
         first, second, *rest = (row[j] for row in design(case))
         yield with_errors(case, declared, [second, -first, *[0.0] * len(rest)])
+    first, second, *rest = map(sum, design(case))  # the derivatives sum to 0
+    yield with_errors(case, declared, [second, -first, *[0.0] * len(rest)])
     # On symmetric data it stays 0: db if y is odd, and dw if y is even.
     xs = [[float(k ** (2 * j + 1)) for j in range(case.n)] for k in (-1, 0, 1)]
     for errors in (2.0, 0.0, -2.0), (-2.0, -1.0, -2.0):

@@ -31,3 +31,8 @@ def faint_runs(declared: Declaration) -> Iterator[Case]:
         case = made_up("descend", Table(m=5, n=1, y_power=power), declared)
         case = with_errors(case, declared, errors_at(case, case.point))
         yield as_run(case, declared, TEMPTING_STEPS, share=0.05)
+
+
+def diverging_run(declared: Declaration) -> Case:
+    """Its error doubles at each step, to about 1e15: its square is within a float32's range."""
+    return as_run(next(creeping_runs(declared)), declared, steps=48, share=1.5)

@@ -16,6 +16,7 @@ from .explanation import Explanation
 from .findings import Fault, Finding, findings_from, merged
 
 OF_THE_SLOPE = ("gradient", "descend")
+WIDENING = {*LOOSENING, "precision"}
 DIVISOR_NAMES = {0: "m", 1: "m - 1"}
 
 
@@ -81,7 +82,7 @@ def fault_from(
         of_slopes = {follows[name] for name in OF_THE_SLOPE if follows.get(name)}
         of_slope = next(iter(of_slopes)) if len(of_slopes) == 1 else None
         if of_cost and of_slope and of_cost != of_slope:
-            text = f"the cost is {of_cost}, but the gradient is that of {of_slope}"
+            text = f"the cost has the factor of {of_cost}, but the gradient that of {of_slope}"
             mistakes["cost-gradient-mismatch"] = text
             declare = {"convention": of_slope, "cost_convention": of_cost} | declare
         else:
@@ -90,6 +91,8 @@ def fault_from(
                 both = ["convention", "cost_convention"]
                 names = both if declared.cost_convention else both[:1]
                 declare = dict.fromkeys(names, explanation.convention) | declare
+    if declare.keys() - WIDENING:  # where it is right is for a retrial to find, with an example
+        explanation = replace(explanation, extent="")
     return Fault(result, failure, explanation, plan, mistakes=mistakes, declare=declare)
 
 
@@ -147,8 +150,8 @@ def is_excused(fault: Fault, retrial: Retrial) -> bool:
 def faults_beneath(
     ask: Ask, faults: list[Fault], retrial: Retrial, seconds: float
 ) -> Iterator[Fault]:
-    """What is still wrong once a factor is declared. It is graver than the factor."""
-    hidden = {f.operation for f in faults if f.mistakes and not f.explanation.is_faulty}
+    """What is still wrong once a factor or a habit is declared, and is graver than that."""
+    hidden = {f.operation for f in faults if f.declare and not f.explanation.is_faulty}
     for result in retrial.failed:
         if result.failure and result.operation in hidden and not result.claim.is_exact:
             hidden.remove(result.operation)
@@ -167,6 +170,5 @@ def without_idle_advice(fault: Fault) -> Fault:
     """A wider bound is advised only if the operation then passes, or a fault shows beneath it."""
     if fault.is_excused or fault.explanation.is_faulty:
         return fault
-    widening = (*LOOSENING, "precision")
-    declare = {name: value for name, value in fault.declare.items() if name not in widening}
+    declare = {name: value for name, value in fault.declare.items() if name not in WIDENING}
     return replace(fault, declare=declare)

@@ -58,7 +58,7 @@ def in_a_column(test: Callable[[Sequence[float]], bool]) -> Callable[[Case], boo
     return lambda case: any(map(test, zip(*case.xs)))
 
 
-def zero_derivative(name: str, parameters: slice) -> Trait:
+def zero_derivative(parameters: slice, sentence: str) -> Trait:
     def is_in(case: Case) -> bool:
         slopes = expected(replace(case, operation="gradient"), Declaration())
         pairs = list(zip(slopes.values, slopes.allowed))[parameters]
@@ -71,7 +71,6 @@ def zero_derivative(name: str, parameters: slice) -> Trait:
         first, second, *rest = (row[parameters][0] for row in design(case))
         return with_errors(case, Declaration(), [second, -first, *[0.0] * len(rest)])
 
-    sentence = f"right while {name} is not 0 at the start; wrong when it is"
     return Trait(sentence=sentence, is_in=is_in, put_in=put_in)
 
 
@@ -106,8 +105,8 @@ TRAITS = [
         is_in=in_a_column(lambda column: set(column) <= {0, 1}),
         put_in=lambda case: replace(case, xs=[[i % 2, *row[1:]] for i, row in enumerate(case.xs)]),
     ),
-    zero_derivative("db", slice(-1, None)),
-    zero_derivative("dw", slice(-1)),
+    zero_derivative(slice(-1, None), "right while db is not 0 at the start; wrong when it is"),
+    zero_derivative(slice(-1), "right while no dw is 0 at the start; wrong when the first is"),
 ]
 
 
@@ -171,8 +170,9 @@ class Extent:
             )
         if power := first_wrong(range(1, LARGEST_Y_POWER), lambda power: resized(y_power=power)):
             yield Suspect(
-                sentence=f"right with y up to about 1e{power}; wrong with y of about 1e{power + 3}",
-                is_in=lambda case: max(map(abs, case.ys)) > 10**power,
+                sentence=f"right with y up to about 1e{power + 1};"
+                f" wrong with y of about 1e{power + 3}",
+                is_in=lambda case: max(map(abs, case.ys)) > 10 ** (power + 1),
                 changed=resized(y_power=power + 1),
             )
 

@@ -97,8 +97,9 @@ class Finding:
 
     @property
     def may_stop_on_purpose(self) -> bool:
-        explanation = self.faults[0].explanation
-        return explanation.stops_when_slow and not explanation.is_faulty
+        explanation, declared = self.faults[0].explanation, self.faults[0].plan.declared
+        has_rule = declared.min_step or declared.min_cost_change
+        return explanation.stops_when_slow and not (explanation.is_faulty or has_rule)
 
 
 def advice_on(mistake: str, declared: Declaration) -> str:
@@ -124,7 +125,7 @@ def findings_from(faults: list[Fault], beneath: list[Fault], passing: Plan | Non
         else:
             group.append(fault)
     for fault in beneath:
-        next(g for g in groups if any(f.operation == fault.operation for f in g)).append(fault)
+        next(g for g in groups if any(f.operation == fault.operation for f in g)).insert(0, fault)
     findings = [Finding(sorted(group, key=lambda f: f.gravity), passing) for group in groups]
     return sorted(findings, key=lambda finding: finding.gravity)
 

@@ -152,13 +152,14 @@ def around_gradient(update: str) -> Iterator[Loop]:
 
 def runs_to_ask(subject: Subject, shapes: list[tuple[int, int, int]]) -> Iterator[Case]:
     declared = subject.declared
-    for m, n, steps in shapes:
+    for index, (m, n, steps) in enumerate(shapes):
         table = Table(m=m, n=n, y_power=2)
-        if n == 1:
-            narrow = made_up("descend", table, replace(declared, min_features=1))
-            yield padded(as_run(narrow, declared, steps, share=0.3), declared.min_features)
-        elif declared.nearest_width(n) > 1:
-            yield as_run(made_up("descend", table, declared), declared, steps, share=0.3)
+        case = made_up("descend", table, replace(declared, min_features=1) if n == 1 else declared)
+        # y is large and takes both signs in turn, so that the parameters move both ways.
+        case = replace(case, ys=[(-1) ** index * 10 * y for y in case.ys])
+        if n == 1 or case.n > 1:
+            run = as_run(case, declared, steps, share=0.3)
+            yield padded(run, max(run.n, declared.min_features))
 
 
 def fitting_guesses(subject: Subject, formulas: dict[str, Formula]) -> list[Loop]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...host.text import counted
+from ..cases.tempting import diverging_run
 from ..expected.comparison import Subject
 from ..failure import Failure
 from . import loops, observations, stopping
@@ -24,6 +25,10 @@ def explain_descent(subject: Subject, failure: Failure) -> Explanation:
         return Explanation(formulas=nothing, observations=seen)
     takes_start = not ("ignores-start" in seen or subject.declared.own_start)
     flags = observations.own_start(subject) if "ignores-start" in seen else {}
+    if subject.declared.start:
+        real = observations.own_start(subject)
+        start = (0.0, 0.0) if "zero_start" in real else real.get("start", subject.declared.start)
+        flags = {} if start == subject.declared.start else {"start": start}
 
     found = explain_run(subject.assuming(**flags), failure, takes_start)
     flags |= found.flags
@@ -48,7 +53,7 @@ def with_stops(subject: Subject, found: Explanation) -> Explanation:
         return replace(found, observations=seen, stops_when_slow=True)
     if not is_step_known:
         return found
-    others = [stopping.diverging_run(replace(subject.declared, min_features=1))]
+    others = [diverging_run(replace(subject.declared, min_features=1))]
     return replace(found, observations=dict(stopping.early_stop(subject, formulas, others)))
 
 

@@ -65,12 +65,6 @@ def slow_runs(declared: Declaration, is_step_known: bool) -> list[Case]:
     return [run for run in runs if is_step_known or (run.xs, run.ys) == (runs[0].xs, runs[0].ys)]
 
 
-def diverging_run(declared: Declaration) -> Case:
-    """It meets any guard against divergence."""
-    plain = next(creeping_runs(declared))
-    return as_run(plain, declared, plain.steps, share=1.5)
-
-
 def is_declared(case: Case, declared: Declaration) -> bool:
     if not (declared.min_step or declared.min_cost_change):
         return False

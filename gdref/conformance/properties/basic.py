@@ -16,7 +16,7 @@ from ..cases.published import TABLES, published
 from ..cases.random import Drawn, as_drawn, general, short_runs, solvable, varied, well_conditioned
 from ..cases.shaped import constant_shapes, shaped
 from ..cases.tables import as_run, made_up, with_errors
-from ..cases.tempting import creeping_runs, faint_runs
+from ..cases.tempting import creeping_runs, diverging_run, faint_runs
 from ..expected.answers import expected, rate_limit
 from ..expected.bounds import along_axis, c_of, prediction_sizes, smallest_eigenvalue
 from ..expected.comparison import Subject, require_at_least, require_at_most, require_close
@@ -70,6 +70,8 @@ sequential_step = replace(
 def runs_that_tempt(declared: Declaration, operation: str) -> Iterator[Case]:
     yield from faint_runs(declared)
     yield from creeping_runs(declared)
+    if declared.update == "simultaneous":
+        yield diverging_run(declared)
 
 
 run_repeats_the_step = Claim(

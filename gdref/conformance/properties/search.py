@@ -14,7 +14,8 @@ import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from ..case import Case
-from ..cases.random import Drawn, tables, widths
+from ..cases.random import MOST_DISTINCT_ROWS, Drawn, tables, widths
+from ..cases.shaped import first_rows
 from ..expected.comparison import Subject
 from ..failure import Failure, Kind
 from ..settings import Declaration
@@ -46,7 +47,14 @@ def first_failure(subject: Subject, claim: Claim, operation: str, seed: int) -> 
         return failure
     if failure := among(random_cases(claim, declared, operation, seed)):
         return failure if failure.is_stuck else shrunk(subject, claim, operation, seed) or failure
-    return among(listed(tuple(claim.last), declared, operation))
+    failure = among(listed(tuple(claim.last), declared, operation))
+    if failure and not failure.is_stuck and failure.case.m > MOST_DISTINCT_ROWS:
+        # A long table makes a poor example, so its first rows are tried alone.
+        lengths = range(MOST_DISTINCT_ROWS, failure.case.m)
+        return (
+            among([first_rows(failure.case, m) for m in lengths if operation != "fit"]) or failure
+        )
+    return failure
 
 
 @lru_cache(maxsize=REMEMBERED)

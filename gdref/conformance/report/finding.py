@@ -22,8 +22,13 @@ from ..settings import Declaration, Plan
 YOURS = {"descend": "step", "gradient": "gradient", "cost": "cost", "predict": "prediction"}
 WIDTH = 98
 MOST_ROWS_BY_HAND = 4
+STOPPING_RULES = [
+    ("min_step", "S", "no parameter moves by"),
+    ("min_cost_change", "D", "the cost falls by less than"),
+]
 # A finding defines each of these that it uses.
 SYMBOLS = {
+    "It should use": "the formulas are for one feature",
     r"\bm\b": "m is the number of rows",
     "Σ": "Σ sums over the rows",
     "x̄": "x̄ is the mean of x",
@@ -75,7 +80,7 @@ def described(finding: Finding, plan: Plan, caller: Caller) -> str:
     heading = "\n".join(headlines(finding, plan, caller))
     paragraphs = [
         list(formula_lines(finding)),
-        list(observed_lines(finding)),
+        list(observed_lines(finding, plan, caller)),
         list(advice_lines(finding, caller)),
         list(example_lines(finding, caller)),
     ]
@@ -122,12 +127,12 @@ def formula_lines(finding: Finding) -> Iterator[str]:
         yield f"{' and '.join(names)} {'is' if len(names) == 1 else 'are'} right."
 
 
-def observed_lines(finding: Finding) -> Iterator[str]:
+def observed_lines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
     for name, sentence in finding.observations.items():
         yield textwrap.fill(f"OBSERVED {name}: {sentence}.", WIDTH, subsequent_indent="  ")
-    for operation, extent in {f.operation: f.explanation.extent for f in finding.faults}.items():
-        if extent:
-            yield f"Your {operation} is {extent}."
+    for fault in {f.operation: f for f in finding.faults if f.explanation.extent}.values():
+        your = "Your" if fault.plan is plan else f"With {caller.spelled(finding.declare)}, your"
+        yield f"{your} {fault.operation} is {fault.explanation.extent}."
     if "min_features" in finding.declare:
         yield f"It takes at least {features(finding.declare['min_features'])}."
     if "max_features" in finding.declare:
@@ -144,8 +149,9 @@ def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
         yield f"If it works that way on purpose, declare it: {caller.spelled(finding.declare)}"
     if finding.may_stop_on_purpose:
         yield "Does it stop on purpose? These two rules can be declared:"
-        yield f"  {caller.spelled({'min_step': 'S'})}, if it stops once no parameter moves by S"
-        yield f"  {caller.spelled({'min_cost_change': 'D'})}, if once the cost falls by less than D"
+        for name, letter, rule in STOPPING_RULES:
+            flag = caller.spelled({name: 0}).replace("0", letter)
+            yield f"  {flag}, if it stops once {rule} {letter}"
     if any(fault.explanation.passes_as_black_box for fault in finding.faults):
         limits = {name: n for name, n in finding.declare.items() if name.endswith("_features")}
         yield (
