@@ -53,13 +53,11 @@ def run(
     update: Update,
     min_step: float,
     after_step: Optional[Callable[[int, Theta], object]],
-    may_skip: bool = False,
 ) -> Descent:
     """Descend on the squared error, with arguments that have been checked.
 
     `data` is the rows summed up: the product of each pair of columns, or XᵀX and Xᵀy. From those,
     `slope_from_sums` in derivatives.py gives each derivative, and `J_from_sums` in mse.py the cost.
-    With `may_skip`, `after_step` need not see the steps that only repeat earlier ones.
     """
     derivative = derivative_of(data, convention, update)  # the update affects only its speed
     move = simultaneous if update == "simultaneous" else sequential
@@ -67,10 +65,10 @@ def run(
     def step(theta: Theta) -> Theta:
         return move(theta, derivative, alpha)
 
-    if after_step and not may_skip:
+    if after_step:
         theta, taken, status = repeat(step, start, steps, min_step, after_step)
     else:
-        theta, taken, status = repeat_until_settled(step, start, steps, min_step, after_step)
+        theta, taken, status = repeat_until_settled(step, start, steps, min_step)
 
     # A run at the minimum has converged, and one with too large an α has diverged, whatever ended
     # the loop. [STOP-2]
@@ -155,11 +153,7 @@ def minimize(
 
 
 def repeat_until_settled(
-    step: Callable[[Theta], Theta],
-    theta: Theta,
-    steps: int,
-    min_step: float,
-    after_step: Optional[Callable[[int, Theta], object]] = None,
+    step: Callable[[Theta], Theta], theta: Theta, steps: int, min_step: float
 ) -> tuple[Theta, int, Status]:
     """An optional shortcut, with the same result as `repeat`.
 
@@ -167,10 +161,9 @@ def repeat_until_settled(
     where it began, so will every later lap.
     """
     done = 0
-    report = after_step and (lambda taken, theta: after_step(done + taken, theta))
     while done < steps:
         before = theta
-        theta, taken, status = repeat(step, theta, min(LAP, steps - done), min_step, report)
+        theta, taken, status = repeat(step, theta, min(LAP, steps - done), min_step, None)
         done += taken
         if status != "max_steps":
             return theta, done, status

@@ -102,7 +102,9 @@ def parse(words: list[str], command: list[str]) -> argparse.Namespace:
     add_class(check)
     add_vectors(commands.add_parser("vectors", help="print fixed test cases, as JSON or C"))
     vendor = commands.add_parser("vendor", help="write the library as one file, to copy anywhere")
-    vendor.add_argument("out", metavar="OUT.py", help="the module to write, of any name that ends in .py")
+    vendor.add_argument(
+        "out", metavar="OUT.py", help="the module to write, of any name that ends in .py"
+    )
     vendor.add_argument("--board", action="store_true", help="leave out what boards never load")
 
     options, unknown = parser.parse_known_args(with_starts_as_values(words))

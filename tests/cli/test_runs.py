@@ -218,6 +218,13 @@ def test_a_plot_keeps_the_skipping(fit, tmp_path):
     assert fit(f"{SETTLING} --plot {tmp_path / 'out.svg'}").report == fit(SETTLING).report
 
 
+@pytest.mark.parametrize("steps", [119, 120, 121, 240, 241, 1001, 1002])
+@pytest.mark.parametrize("alpha", [0.5, 1, 2])  # which settle late, at once, and in a cycle of two
+def test_a_plot_changes_no_bit_of_a_run(fit, tmp_path, alpha, steps):
+    options = f"--alpha {alpha} --steps {steps} --scale z-score --json"
+    assert fit(f"{options} --plot {tmp_path / 'out.svg'}") == fit(options)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_keeps_the_skipping(fit):
     terminal, child_end = os.openpty()
