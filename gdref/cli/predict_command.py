@@ -16,7 +16,6 @@ from .opening import STANDARD_INPUT, open_table, source_of
 from .predictions import Answer, queries_in, table_to_predict
 from .report import describe_skipped
 from .table.cells import PLAIN_NUMBER, kind_of
-from .table.formats import shown_mark
 from .table.reader import Table
 from .table.rows import trimmed
 
@@ -52,29 +51,32 @@ class Output:
     def __init__(self, table: Table, model: Model) -> None:
         source = table.source
         self.width, self.separator = len(source.columns), source.separator[0]
-        numbers = [cell for c in source.columns if c.kind.is_number for cell in c.sample]
         is_unseparated = self.width == 1 and not source.options.separator
         usual = model.inputs.decimal_mark or ("," if self.separator == ";" else ".")
         if self.separator == "," or is_unseparated:
             usual = "."
-        self.mark = source.options.decimal_mark or shown_mark(numbers) or usual
+        self.mark = source.options.decimal_mark or source.decimal_mark() or usual
         if is_unseparated:
             self.separator = ";" if self.mark == "," else ","
         self.heading: list[list[str]] = []
         if source.header:
             name = f"predicted {model.inputs.target}"
-            self.heading = [[*self.fitted_to_width(source.header.names), name]]
+            self.heading = [self.row_of(source.header.names, name)]
 
-    def fitted_to_width(self, cells: list[str]) -> list[str]:
-        """So that the predictions stand in one column, unless a row has a cell of its own there."""
+    def row_of(self, cells: list[str], prediction: str) -> list[str]:
+        """The predictions stand in one column, so any cells past the table's width follow them."""
         if len(cells) == self.width:
-            return cells
-        return (cells + [""] * self.width)[: max(self.width, len(trimmed(cells)))]
+            return [*cells, prediction]
+        return [
+            *(cells + [""] * self.width)[: self.width],
+            prediction,
+            *trimmed(cells[self.width :]),
+        ]
 
     def write(self, answers: list[Answer]) -> None:
         rows, self.heading = self.heading, []
         rows += [
-            [*self.fitted_to_width(cells), "" if y is None else repr(y).replace(".", self.mark)]
+            self.row_of(cells, "" if y is None else repr(y).replace(".", self.mark))
             for _, cells, y in answers
         ]
         rows = [list(map(as_text, row)) for row in rows]

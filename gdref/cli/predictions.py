@@ -14,13 +14,13 @@ from .measures import is_finite
 from .model import Feature, Inputs
 from .table.cells import DAY, NUMBER, TEXT, TIME
 from .table.columns import Column, find_column, formats_of, set_mark
-from .table.formats import Dates, Format, Unreadable
+from .table.formats import Dates, Format, Numbers, Unreadable
 from .table.header import are_units
 from .table.options import Options
 from .table.reader import FEWEST_COLUMNS, Table
 from .table.rows import Batch, Row, cell_at, trimmed
 from .table.sieve import CAPTION, Sieve
-from .table.source import RULE, Source
+from .table.source import Source
 
 Answer = tuple[int, list[str], Optional[float]]  # a row's line, its cells and its prediction
 
@@ -48,35 +48,40 @@ class QuerySieve(Sieve):
     def __init__(self, source: Source, used: list[Column], formats: list[Format]) -> None:
         super().__init__(source, used, formats)
         self.gaps: list[Row] = []
+        self.last_gap_line = 0
         self.note_rows: list[Row] = []  # gaps too, if data follows them
-        self.follows_rule = False
 
-    def is_note(self, cells: list[str], is_apart: bool) -> bool:
+    def is_note(self, row: Row) -> bool:
         """A fit can spare a first or last row that has a name and no numbers, but this cannot."""
+        line, cells = row
         # A row of units may have them over other columns only, and then it starts with no name.
         own = [cell_at(cells, column.index) for column in self.used] if cells[0] else cells
         if not self.last_data_line and are_units([cell for cell in own if cell != "-"]):
             return True
         if self.last_data_line:
-            is_outside = is_apart or (self.follows_rule and not self.options.drop_missing)
+            is_full = len(trimmed(cells)) == len(self.columns) > 1 and self.source.separator != " "
+            is_apart = line > max(self.last_data_line, self.last_gap_line) + 1
+            is_outside = is_apart and not is_full
         else:
-            is_outside = not self.names
-        is_alone = len(cells) > 1 and len(trimmed(cells)) == 1 and self.columns[0].kind != TEXT
-        is_prose = is_alone or CAPTION.match(" ".join(cells[:2])) or not self.is_as_wide(cells)
-        return bool(is_outside or is_prose) and super().is_note(cells, is_apart)
+            is_outside = not self.headings
+        is_alone = len(trimmed(cells)) == 1 < len(self.columns) and self.columns[0].kind != TEXT
+        is_prose = is_alone or CAPTION.match(" ".join(cells[:2]))
+        return bool(is_outside or is_prose) and super().is_note(row)
 
     def set_aside(self, row: Row, problem: str, follows_gap: bool) -> None:
         line, cells = row
-        self.follows_rule = line - 1 in self.skipped.lines.get(RULE, ())[-1:]
         super().set_aside(row, problem, follows_gap)
         is_markdown_rule = self.source.separator == "|" and not self.last_data_line
         is_empty = set(trimmed(cells)) <= ({""} if is_markdown_rule else {"", "-"})
+        if is_empty and self.options.drop_missing and not self.notes:
+            self.last_gap_line = line
         if is_empty or line in self.notes[-1:]:
             (self.note_rows if self.notes else self.gaps).append(row)
 
     def drop(self, row: Row, problem: str) -> None:
         super().drop(row, problem)
         self.gaps.append(row)
+        self.last_gap_line = row[0]
 
     def drop_notes(self) -> None:
         super().drop_notes()
@@ -116,10 +121,13 @@ def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> 
     if len({column.index for column in used}) < len(used):
         raise InvalidInput(f"the features {names} need a column each")
     formats = formats_of(used, source.separator, options)
-    set_mark(formats, inputs.decimal_mark)
+    if source.decimal_mark() == inputs.decimal_mark:
+        set_mark(formats, inputs.decimal_mark)
     for feature, column, form in zip(features, used, formats):
         if isinstance(form, Dates):
             count_days_as_fitted(form, feature, column, inputs)
+        elif isinstance(form, Numbers) and inputs.decimal_mark == ",":
+            form.expects_comma = True
     return Table(QuerySieve(source, used, formats))
 
 

@@ -69,7 +69,6 @@ def test_with_a_label_or_numbers_alone_the_user_is_asked(fit, text, words):
     [
         NAMED + "e,3.39,8.06\n",
         NAMED + "e,13.6,32.4\n",
-        NAMED + "Max,2,6\n",
         NAMED.replace("b,", "Total Oil,"),
         "n,x,y\na,12,50\nb,48,9\nc,31,97\nd,7,33\ne,48,97\n",  # four digits, where five ask
         "n,x,y\na,0,0\nb,415,9127\nc,0,0\nd,7,33\ne,0,0\n",

@@ -77,7 +77,6 @@ def test_a_model_of_0_2_0_asks_for_its_date_format(apply):
         (LINE, "x,y\n,\n1,52\n,\n2,61\n", "x,y,predicted y\n,,\n1,52,3.0\n,,\n2,61,5.0\n"),
         (LINE, "n  x\nAl Bo  1\nCy  2\n", 'n x "predicted y"\n"Al Bo" 1 3.0\nCy 2 5.0\n'),
         (LINE, 'x,n\n1,"a\r\n""b"""\n2\n', 'x,n,predicted y\n1,"a\r\n""b""",3.0\n2,,5.0\n'),
-        (LINE, "x,n\n1,a,late\n2,b\n3,c\n", "x,n,predicted y\n1,a,late,3.0\n2,b,5.0\n3,c,7.0\n"),
         ("1,3\n2,5\n", "1,52\n2,61\n", "1,52,3.0\n2,61,5.0\n"),
         (DATED, "t,d\n12:00,2024-01-03\n", "t,d,predicted y\n12:00,2024-01-03,5.0\n"),
     ],

@@ -58,7 +58,8 @@ def test_a_table_written_in_any_ordinary_way_is_read_right_or_refused(fit):
             line = gdref.least_squares(list(zip(*xs)), ys)
             assert answer(result.report) == (len(ys), line.w, line.b), text
             assert unaccounted(text, result.report) == text.count("two\nlines"), text
-        if not has_summary:  # which it is right to ask about
+        is_max = "labelled as a summary" in result.err and re.search(r"\bMax\b", text)
+        if not has_summary and not is_max:  # which it is right to ask about
             plain += 1
             refused += result.status != 0
     assert refused < 0.02 * plain
@@ -99,8 +100,7 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
     [
         ("x,y\nm,kg\n" + LINE, "x y"),
         ("Operator,AB\nRate,100\nx,y\n" + LINE, "x y"),
-        ("Operator,AB\nSite,north\nx,y\n" + LINE, "x y"),
-        ("n,x,y\ntext,feet,stone\na,1,3\nb,2,5\nc,4,9\n", "x y"),
+        ("Operator,AB\nSite,north\n\nx,y\n" + LINE, "x y"),
         ("floor area  price\n1 3\n2 5\n4 9\n", "floor area price"),
         ("x (m) y (kg)\n1 3\n2 5\n4 9\n", "x (m) y (kg)"),
         ("   x  y\n2  1  3\n5  2  5\n9  4  9\n", "x y"),
@@ -115,7 +115,6 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         (" x | y\n---+---\n 1 | 3\n 2 | 5\n 4 | 9\n(3 rows)\n", "x y"),
         ("#,x,y\n1,1,3\n2,2,5\n3,4,9\n", "x y"),
         ("Gain:;2.5\n1,0;3\n2,0;5\n4,0;9\n", "column 1 column 2"),
-        ("x,y\n" + LINE + "\nslope,2\nintercept,1\n", "x y"),
         ("n,x,y\na,1,3\nb,2,5\nc,4,9\nSource: Eurostat, 2023\n", "x y"),
         ("d,x,y\n2024-01-01,1,3\n2024-01-02,2,5\n2024-01-03,4,9\n(3 rows)\n", "x y"),
         ("Table 3. for 2023\n\n   x  y   n\n0  1  3  ok\n1  2  5  ok\n2  4  9  ok\n", "x y"),
@@ -133,8 +132,20 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         ("# of rooms,y\n" + LINE, "# of rooms y"),
         ("By Al, Bo\n# x,y\n" + LINE, "x y"),
         ("By Al, in May, for Bo\nn,x,y\na,1,3\nb,2,5\nc,4,9\n", "x y"),
-        ("Made in the lab,Run 7,May\nn,x,y\na,1,3\nb,2,5\nc,4,9\n", "x y"),
-        ("time,speed\nseconds,knots\n" + LINE, "time speed"),
+        ("day,height\nLeeds, UK\n" + LINE, "day height"),
+        ("age, years of school\n" + LINE, "age years of school"),
+        ("Years of experience, Salary in USD\n" + LINE, "Years of experience Salary in USD"),
+        ("Height, Weight\n\n" + LINE, "Height Weight"),
+        ("Time Temp\n\n1 3\n2 5\n4 9\n", "Time Temp"),
+        ("x y\n\n# first run\n1 3\n2 5\n4 9\n", "x y"),
+        ("# x, y\n" + LINE, "x y"),
+        ("# x,y\n# mm,kg\n" + LINE, "x y"),
+        ('"# beds",y\n' + LINE, "# beds y"),
+        ("# beds,# baths\n" + LINE, "# beds # baths"),
+        ("x,y\n1,3\n2,5 # run 2\n4,9 #late, again\n", "x y"),
+        ("x,y\n1,3 # run 1\n2,5 # run 2\n4,9 # run 3\n", "x y"),
+        ("x,y,class\n1,3,1A\n2,5,2B\n4,9,3C\n", "x y"),
+        ("x,y,place\n1,3,4th\n2,5,3rd\n4,9,1st\n", "x y"),
         ("time,speed\n---,---\nms,km/h\n" + LINE, "time speed"),
         ("x y\nkg mm\n1 3\n2 5\n4 9\n", "x y"),
         ("Jane Doe\nLeeds England\n  1  3\n  2  5\n  4  9\n", "column 1 column 2"),
@@ -142,9 +153,10 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         *(
             (prose + LINE, "column 1 column 2")
             for prose in (
-                "depth,flow\nft,cfs\n",
+                "Growth trial, spring 2023\n",
+                "# Smith, John\n",
                 "Sales for 2023, by region\n",
-                "Elm Road, Leeds\n\n",
+                "The north lab\nElm Road, Leeds\n\n",
                 "By Al,Bo, Cy\n",
             )
         ),
@@ -152,9 +164,7 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
             (prose + "1 3\n2 5\n4 9\n", "column 1 column 2")
             for prose in (
                 "Post Room\nSent every second week\n",
-                "Calibration run\n\n",
                 "a=time   b=speed\n",
-                "# made by\n",
                 "mean air temperature top speed\ndegC m/s\n",
             )
         ),
@@ -164,6 +174,32 @@ def test_files_with_one_reading(fit, text, names):
     report = fit(text).report
     assert answer(report) == (3, [2], 1)
     assert " ".join([*report["features"], report["target"]]) == names
+
+
+@pytest.mark.parametrize(
+    "upper, lower",
+    [
+        ("Conc,Absorbance", "mM,AU"),
+        ("Age,Income", "years,euros"),
+        ("speed,drag", "m s-1,newtons"),
+        ("day,height", "int,float"),
+        ("x y z", "Measured in Leeds"),
+        ("Rain,Leeds,England", "day,wind,fall"),
+        ("#Age,Income", "#years,euros"),
+    ],
+)
+def test_of_two_rows_that_may_be_names_the_user_chooses(fit, upper, lower):
+    separator = "," if "," in upper else " "
+    width = upper.count(separator) + 1
+    rows = "".join(",".join(row[:width]) + "\n" for row in ("137", "251", "494", "582"))
+    text = f"{upper}\n{lower}\n{rows.replace(',', separator)}"
+    report = fit(text).report
+    assert (report["rows"], report["target"]) == (4, f"column {width}")
+    assert skipped(report) == {"may be names, which --header LINE chooses": [1, 2]}
+    for line, names in enumerate([upper, lower], 1):
+        name = names.split(separator)[-1]
+        assert fit(text, "--header", line).report["target"] == name
+        assert fit(text, "--target", name).report["header"] == line
 
 
 def test_a_first_row_of_0_and_1_is_data_among_small_numbers(fit):
@@ -226,6 +262,14 @@ REFUSED = {
     "a wider table apart": ("x,y\n" + LINE + "\n1,2,3\n", "line 6 has 3", [3, 3]),
     "two faults": ("x;y\n1,200;2\n3,400;5\n?;1\n5,500;9\n", "could be", [3, 3]),
     "days with no year": ("d,y\n28/02,1\n29/02,2\n", "two numeric", [2]),
+    "a last row apart": ("x,y\n" + LINE + "\n5,pending\n", "'pending'", [3, 3]),
+    "results below": ("x,y\n" + LINE + "\nslope,2\nintercept,1\n", "'slope'", [3, 3]),
+    "months": ("month,y\nJan,10\nFeb,13\nMar,15\n", "--date-format %b", [3]),
+    "a feature with gaps": ("x,z,y\n1,,2\n2,3,4\n3,,6.1\n4,5,8\n6,1,12\n", "out 'z'", [5, 3]),
+    "two with gaps": ("u,x,z,y\n1,1,,2\n,2,3,4\n7,3,2,6\n2,4,5,9\n", "out 'u', 'z'", [4, 2]),
+    "a wrong total with a gap": (NAMED + "Total,,40\n", "--totals drop", [4, 4]),
+    "a last row called Min": (NAMED + "Min,2,6\n", "labelled", [4, 5]),
+    "thousands and millions": ("a,b,y\n1,5,900K\n2,3,2M\n4,4,1B\n", "the target", [3]),
     "a target with marks": ("a,b,y\n1,5,<0.5\n2,3,1 h 30 min\n4,4,12*\n", "the target", [3]),
 }
 
@@ -311,6 +355,49 @@ def test_long_runs_of_one_character_take_linear_time(fit):
     for run in "-", "1", " ", "1 ", "#", "(", "1,", "x":
         note = (run * 100_000)[:100_000] + "?x"
         assert fit(f'x;y;n\n1;3;"{note}"\n2;5;a\n4;9;b\n').report["w"] == [2]
+
+
+@pytest.mark.parametrize("options", [[], ["--totals", "drop"]])
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_total_may_leave_a_column_out(fit, options, gap):
+    report = fit(f"{NAMED}{gap}Total,,32.25\n", *options).report
+    assert skipped(report) == {"summary of other rows": [6 + len(gap)]}
+
+
+@pytest.mark.parametrize("date_format", ["%a %H:%M", "%Y-W%W", "%W %a", "%b %Y %A", "%H:%M %p"])
+def test_a_format_with_a_part_that_would_be_ignored_is_refused(fit, date_format):
+    with pytest.raises(SystemExit, match="2"):
+        fit(LINE, "--date-format", date_format)
+
+
+@pytest.mark.parametrize(
+    "cells, date_format",
+    [("2024-W05-1 2024-W06-2", "%G-W%V-%u"), ("Mon/1/1/2024 Tue/9/1/2024", "%a/%d/%m/%Y")],
+)
+def test_weeks_and_weekdays_count_or_repeat_the_date(fit, cells, date_format):
+    text = "d,y\n{},0\n{},8\n".format(*cells.split())
+    assert fit(text, "--date-format", date_format).report["w"] == [1]
+
+
+def in_a_column(cells):
+    return "x,y\n" + "".join(f"{cell},{i}\n" for i, cell in enumerate(cells.split()))
+
+
+@pytest.mark.parametrize("stray", ["-9999", "-99", "9999"])
+def test_a_second_code_in_one_row_hides_neither(fit, stray):
+    text = in_a_column(f"12 -999 14 -999 {stray} 15")
+    assert fit(text).remedies == [["--missing", "-999", "--missing", stray], ["--missing", "none"]]
+
+
+def test_advice_about_two_codes_names_each(fit):
+    assert (
+        "if -999 marks a gap, and if 999 is data" in fit(in_a_column("5 -999 7 -999 999 999")).err
+    )
+
+
+@pytest.mark.parametrize("later, wraps", [("1:00 1:30", True), ("1:00", False)])
+def test_times_wrap_if_four_steps_go_forward_for_each_stray(fit, later, wraps):
+    assert ("12-hour" in fit(in_a_column(f"11:00 11:30 11:20 12:00 12:30 {later}")).err) == wraps
 
 
 def test_advice_that_would_not_work_is_not_given(fit):

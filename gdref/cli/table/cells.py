@@ -67,7 +67,7 @@ TEXT, EMPTY = Kind("text"), Kind("empty")
 @lru_cache(maxsize=REMEMBERED_CELLS)
 def readings(cell: str) -> tuple[dict[str, str], Kind]:
     """The cell in plain notation under each decimal mark that fits it, and its kind."""
-    cell = cell.strip().translate(PLAIN_SIGNS)
+    cell = cell.partition(" #")[0].strip().translate(PLAIN_SIGNS)  # a comment may follow a number
     bracketed = BRACKETED.fullmatch(cell)
     match = QUANTITY.fullmatch(bracketed[1] + bracketed[2] if bracketed else cell)
     if not match or NOT_A_UNIT.fullmatch(match["suffix"]):

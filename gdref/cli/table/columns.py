@@ -22,6 +22,7 @@ LISTED_COLUMNS = 50  # in a message
 MEASURE = re.compile(
     r"[<>~≤≥]? ?-?(?:\d{1,20}(?:[.,]\d{1,20})? ?(?:[a-z°]{1,7}|[*#±'\"]{1,2}|$) ?){1,2}"
 )
+LABEL = re.compile(r"\d+([A-Ja-f]|st|nd|rd|th)?")  # as 3B and 4th are, but not 900g or 2M
 INDEX_NAMES = ("", "Unnamed: 0", "..")  # as R, pandas and reST head a column of row numbers
 
 
@@ -50,7 +51,8 @@ class Column:
         """Whether it is text only because its numbers are written in several ways."""
         cells = [cell for cell in self.sample if kind_of(cell) != EMPTY]
         measures = [cell for cell in cells if kind_of(cell).is_number or MEASURE.fullmatch(cell)]
-        return self.kind == TEXT and 2 * len(measures) > len(cells)
+        are_labels = all(map(LABEL.fullmatch, cells))
+        return self.kind == TEXT and not are_labels and 2 * len(measures) > len(cells)
 
     def cells_in(self, rows: Sequence[list[str]]) -> list[str]:
         own = list(map(itemgetter(self.index), rows))
@@ -64,7 +66,7 @@ class Column:
 
 
 def describe_columns(layout: Layout, date_format: str | None) -> list[Column]:
-    block, header = layout
+    block, header = layout.block, layout.header
     line, names = header or (0, [])
     typical = [cells for number, cells in block.typical if number > line]
     width = max(len(trimmed(cells)) for cells in [names, *typical])

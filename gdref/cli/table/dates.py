@@ -19,7 +19,8 @@ HOURS = r"\d\d?:\d\d?(?::\d\d?(?:\.\d{1,9})?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d
 CLOCK = re.compile(HOURS, re.IGNORECASE)
 DATE = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|\d{4}-(?:0\d|1[012])"
-    rf"|(?:\d\d?[-. ]{{0,2}})?{MONTH}[-., ]{{0,2}}(?:\d\d?,? )?(?:\d\d){{1,2}})(?:,?[T ]{HOURS})?",
+    rf"|(?:\d\d?[-. ]{{0,2}})?{MONTH}(?:[-. ]{{0,2}}|, )(?:\d\d?,? )?(?:\d\d){{1,2}})"
+    rf"(?:,?[T ]{HOURS})?",
     re.IGNORECASE,
 )
 # `datetime.fromisoformat` takes other forms on each version of Python, and drops nanoseconds.
@@ -33,7 +34,7 @@ UNITS = {"YGc": "century", "yx": "year", "mbBj": "month", "d": "day", "HIX": "ho
 USUAL_DAYS = [
     *(mark.join(order) for order in ("dmY", "mdY", "Ymd", "dmy", "mdy") for mark in "/.-"),
     *("d b Y", "d B Y", "d-b-Y", "d-b-y", "dbY", "b d, Y", "B d, Y", "b d Y", "b Y", "B Y", "b-y"),
-    *("d/m", "m/d", "d.m.", "d b", "b d", "d-b", ""),
+    *("d/m", "m/d", "d.m.", "d b", "b d", "d-b", "b", "B", ""),
 ]
 USUAL_TIMES = ["", "H:M", "H:M:S", "H:M:S.f", "I:M p", "I:M:S p"]
 
@@ -81,7 +82,13 @@ def iso_moment(cell: str) -> Moment | None:
 
 
 def fault_in(date_format: str) -> str | None:
-    """Why `strptime` cannot use the format, if it cannot."""
+    """Why `strptime` cannot use the format, or would ignore a part of it."""
+    used = set(re.findall("%(.)", date_format))
+    weekday, week, year, day = (used & set(letters) for letters in ("aAuw", "UWV", "YyG", "djcx"))
+    if (weekday or week) and not day and not (weekday and week and year):
+        return "a weekday or a week counts only with the other and a year, as in %G-W%V-%u"
+    if "p" in used and "I" not in used:
+        return "%p counts only with %I for the hour"
     try:
         parsed("", date_format)
     except (ValueError, re.error) as error:  # the latter for a directive that repeats

@@ -38,7 +38,8 @@ class Numbers:
     """A column keeps to one unit and one decimal mark, which its first telling cell fixes."""
 
     def __init__(self, kind: Kind, cells: Sequence[str], separator: str, options: Options) -> None:
-        self.kind, self.separator = kind, separator
+        self.kind = kind
+        self.expects_comma = separator == ";" or kind.suffix == "€"
         codes = (code.translate(PLAIN_SIGNS).replace(",", ".") for code in options.missing)
         self.codes = set(map(Decimal, filter(PLAIN_NUMBER.fullmatch, codes)))
         self.mark = options.decimal_mark or shown_mark(cells)
@@ -91,7 +92,7 @@ class Numbers:
 
     def could_group_thousands(self, text: str) -> bool:
         """Whether there is cause to think that the point in 1.200 is no decimal mark."""
-        if self.separator == ";" or self.kind.suffix == "€":
+        if self.expects_comma:
             return True
         # Whoever writes 850 and not 850.000 would write 1.2, and not 1.200.
         is_odd = text.endswith("0") or self.largest_whole > FAR_LARGER * abs(float(text))

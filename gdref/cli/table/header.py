@@ -11,18 +11,15 @@ from .block import Block
 from .cells import NUMBER, TEXT, readings
 from .names import could_be_row_names, names_in
 from .options import Refusal
-from .rows import WIDE_GAP, Row, is_marked, is_setting, trimmed
+from .rows import Row, is_marked, is_setting, trimmed
 
 YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
-    r"[(\[].*[)\]]|[-%$€£]|(°|deg ?)[CFKNEW]?|[kMmchµμun]?(m[23²³]?|[gsVAWNJlLK]|Pa|Hz|Wh|mol|bar)"
-    r"(\^\d)?(/\S{1,4})?|h|min|sec|lbs?|ft|pp[mb]|psi|rpm|[mk]ph|dB|USD|EUR|Avg|Smp|(?i:yy|dd|hh)\S*"
-    r"|(?i:(milli|centi|kilo)?(second|met(er|re)|gram|volt|amp|watt)s?|degrees?( \w+)?|celsius"
-    r"|unitless|percent|knots|inches|feet|pounds|minutes|hours|days|dollars)"
+    r"[(\[].*[)\]]|[-%$€£]|(°|deg ?)[CFKNEW]?|h|min|sec|lbs?|ft|pp[mb]|psi|rpm|[mk]ph|dB|USD|EUR"
+    r"|[kMmchµμun]?(m[23²³]?|[gsVAWNJlLK]|Pa|Hz|Wh|mol|bar)(\^\d)?(/\S{1,4})?"
 )
 LEGEND = re.compile(r"^@|^[^(\[]*=")
-SENTENCE = re.compile(rf"{LEGEND.pattern}|:$|(?<!\S)(the|of|by|for|and|with|is|was)(?!\S)")
-LONGEST_NAME = 3  # words, where a title could stand in its place
+TITLE = re.compile(rf"{LEGEND.pattern}|:$|\s\d+(?![^\s,])")  # the last as in `spring 2023`
 FEWEST_ROWS_OF_A_TABLE = 3  # fewer rows under a heading above the table are taken for settings
 LARGEST_SMALL_NUMBER = 20  # in a table of these, a first row of 0, 1 is no surprise
 MOST_SETTINGS = 3  # rows of them that have the data's shape, as instruments write
@@ -33,54 +30,71 @@ class Header(NamedTuple):
     names: list[str]
 
 
-def find_header(block: Block) -> Header | None:
-    """The best row of names above the data, or else names in the last comment there."""
+def find_headers(block: Block) -> list[Header]:
+    """The rows above the data that may be its names, or else the last comment there."""
     if block.options.header == 0 or not block.typical:
-        return None
-    if block.options.header:
-        row = next((row for row in block.above if row[0] == block.options.header), None)
-        return Header(row[0], names_in(row, block)) if row else None
+        return []
+    if given := block.options.header:
+        return [Header(given, names_in(row, block)) for row in block.above if row[0] == given]
 
     above = [row for row in block.above + block.every_row if row[0] < block.first_line]
-    labels = last_labels([row for row in above if not block.is_comment(row[1])], block)
-    if labels := [header for header in labels if not is_prose(header, above, block)]:
-        return best_header(labels, block)
-    # numpy.savetxt and others write the names as a comment.
-    comments = [row for row in above if is_marked(row[1]) and block.texts[row[0]].strip("#/ \r\n")]
-    header = Header(comments[-1][0], names_in(comments[-1], block)) if comments else Header(0, [])
-    is_header = is_label(header.names, block) and len(header.names) == block.width
-    return header if is_header and not is_prose(header, above, block) else None
+    found = last_labels([row for row in above if not block.is_comment(row[1])], block)
+    found = [header for header in found if not is_prose(header, above, block)]
+    # numpy.savetxt and others write the names as a comment, perhaps with units in another.
+    top = found[0].line if found else 0
+    comments = [(n, cells) for n, cells in above if n > top and is_marked(cells)]
+    comments = [row for row in comments if block.texts[row[0]].strip("#/ \r\n")][-2:]
+    commented = [h for h in last_labels(comments, block) if len(h.names) == block.width]
+    if commented and commented[0].line == comments[-1][0]:
+        found[:0] = [header for header in commented if not is_prose(header, above, block)]
+    return likeliest(found, block) if found else []
+
+
+def likeliest(found: list[Header], block: Block) -> list[Header]:
+    """Those that their structure favours. Words do not tell names from a title or from units."""
+    blanks = (n for n, text in block.texts.items() if not text.strip(",; \t\r\n"))
+    last_blank = max((n for n in blanks if n < found[0].line), default=0)
+
+    def merit(header: Header) -> tuple[int, ...]:
+        line, names = header
+        return (
+            block.knows(names),
+            sum(block.kind(name).is_number for name in names) < block.least_values,
+            block.is_named_by(names),
+            not is_spaced_as_prose(line, block),
+            not is_marked([block.texts[line]]),
+            line > last_blank,
+        )
+
+    best = max(map(merit, found))
+    found = [header for header in found if merit(header) == best]
+    is_settled = block.knows(found[0].names) or all(h.names == found[0].names for h in found)
+    return found[:1] if is_settled else found
 
 
 def is_prose(header: Header, above: list[Row], block: Block) -> bool:
-    """Whether a line that splits into names is something else. No names are better than those."""
+    """Whether a line that splits into names is something else."""
     line, names = header
-    text = block.texts[line].strip("#/ \r\n")
     if block.knows(names):
         return False
-    if are_units(names) and has_a_unit(names):
-        return any(n == line - 1 and len(trimmed(cells)) > 1 for n, cells in above)
-    if len(trimmed(names)) > block.width:
-        return is_title(header, block)
+    before, text, after = (block.texts.get(n, "").strip() for n in (line - 1, line, line + 1))
+    # Single letters, as V and m, are as often names as units.
+    if are_units(names) and any(UNIT.fullmatch(name) for name in names if len(name) > 1):
+        upper = [trimmed(cells) for n, cells in above if n < line]
+        return bool(before and upper) and len(upper[-1]) > 1
     if not is_spaced_as_prose(line, block):
         return block.separator == " " and bool(LEGEND.search(text))
-    before, after = (block.texts.get(n, "").strip() for n in (line - 1, line + 1))
-    is_address = before[:1].isalnum() and WIDE_GAP in block.texts[block.first_line]
-    is_apart = text[:1].isupper() and (is_address or not after)
-    between = [
-        cells for n, cells in above if n > line and (block.separator != " " or not is_marked(cells))
-    ]
-    is_cut_off = any(len(row) > block.width or not any(map(UNIT.fullmatch, row)) for row in between)
-    return is_apart or is_cut_off or bool(SENTENCE.search(text))
+    is_credit = block.separator != " " and is_marked([text]) and names[0][:1].isupper()
+    # Prose runs on, in lines of any width.
+    below = [trimmed(cells) for n, cells in above if n > line and not is_marked(cells)]
+    runs_on = any(len(row) not in (1, block.width) and not are_units(row) for row in below)
+    ends_a_paragraph = before[:1].isalnum() and not after
+    is_wider = len(trimmed(names)) > block.width
+    return is_credit or runs_on or ends_a_paragraph or is_wider or bool(TITLE.search(text))
 
 
 def are_units(names: list[str]) -> bool:
     return 2 * len(list(filter(UNIT.fullmatch, names))) > len(list(filter(None, names)))
-
-
-def has_a_unit(names: list[str]) -> bool:
-    """Single letters, as V and m, are as often names."""
-    return any(UNIT.fullmatch(name) for name in names if len(name) > 1)
 
 
 def is_spaced_as_prose(line: int, block: Block) -> bool:
@@ -89,11 +103,6 @@ def is_spaced_as_prose(line: int, block: Block) -> bool:
     if block.separator == " ":
         return not re.search(r'  |[\t"]', text)
     return spaced in text and '"' not in text and spaced not in block.texts[block.first_line]
-
-
-def is_title(header: Header, block: Block) -> bool:
-    is_long = any(len(name.split()) > LONGEST_NAME for name in header.names)
-    return is_long or is_spaced_as_prose(header.line, block)
 
 
 def last_labels(rows: list[Row], block: Block) -> list[Header]:
@@ -108,7 +117,7 @@ def last_labels(rows: list[Row], block: Block) -> list[Header]:
             settings += 1
         if is_label(names, block) and not is_pair:
             labels.append(Header(line, names))
-        elif labels and (is_pair or block.counts[line]):
+        elif labels and (is_pair or block.counts.get(line)):
             break
     return labels
 
@@ -120,34 +129,15 @@ def is_label(names: list[str], block: Block) -> bool:
     return words > block.values_in(names) and is_enough
 
 
-def best_header(found: list[Header], block: Block) -> Header | None:
-    """All give the same numbers, so this choice is no cause to refuse."""
-    complete = {header.line: header for header in found if block.is_named_by(header.names)}
-
-    def merit(header: Header) -> tuple[int, ...]:
-        line, names = header
-        upper = complete.get(line - 1, Header(0, []))
-        # A setting has two cells. Other rows below names describe them.
-        is_wide = block.separator != " " and 2 < len(set(upper.names) - {""}) <= block.width
-        is_units = are_units(names) and bool({line - 1, line - 2} & complete.keys())
-        describes = is_units or (is_wide and not is_title(upper, block))
-        is_words = sum(block.kind(name).is_number for name in names) < block.least_values
-        return block.knows(names), is_words, line in complete, not describes, line
-
-    best = max(found, key=merit)
-    upper = complete.get(best.line - 1)
-    may_be_units = upper and has_a_unit(best.names) and not is_title(upper, block)
-    return None if may_be_units and not block.knows(best.names) else best
-
-
-def check_header(block: Block, header: Header | None) -> None:
+def check_header(block: Block, headers: list[Header]) -> None:
     """Refuse where another choice of header would give other numbers."""
     given, top = block.options.header, block.first_line
+    header = headers[0] if headers else None
     if given and not header:
         raise InvalidInput(f"--header: line {given} has no column names")
     if header and not header.names:
         refuse_too_few_names(next(row for row in block.above if row[0] == given), block)
-    check_one_table(block, header)
+    check_one_table(block, headers)
     if given is not None or block.options.first_line:
         return
     if not (header and block.is_named_by(header.names)) and has_numbers_for_names(block):
@@ -193,19 +183,19 @@ def has_numbers_for_names(block: Block) -> bool:
     return not block.typical[0][1][0] or has_fractions or is_unlikely
 
 
-def check_one_table(block: Block, header: Header | None) -> None:
+def check_one_table(block: Block, headers: list[Header]) -> None:
     """Refuse if other names head other rows: there are two tables, or settings above one."""
     top = block.first_line
-    own_line, own_names = header or (0, [])
+    own_line = headers[0].line if headers else 0
     for i, (line, cells) in enumerate(block.rows):
-        if trimmed(cells) == trimmed(own_names):
+        if any(trimmed(cells) == trimmed(names) for _, names in headers):
             continue
         size = rows_headed_by(i, block)
         if size >= FEWEST_ROWS_OF_A_TABLE and block.rows[i + 1][0] < own_line:
             raise two_tables(own_line)
         if line > top and size:
             is_inside = len(cells) == block.width and block.rows[i - 1][0] == line - 1
-            may_be_bad = is_inside and (bool(header) or block.options.header == 0)
+            may_be_bad = is_inside and (bool(headers) or block.options.header == 0)
             # Settings are few, and must not be offered as the data.
             above = sum(number < line for number, _ in block.typical)
             may_end = above >= size or above > MOST_SETTINGS

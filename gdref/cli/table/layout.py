@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...errors import InvalidInput
 from .block import Block, Sample
 from .cells import DAY, TEXT, kinds_of_words, readings
-from .header import Header, check_header, find_header
+from .header import Header, check_header, find_headers
 from .options import Options, Refusal
 from .rows import WIDE_GAP
 
@@ -20,13 +20,18 @@ CELLS_COMPARED = 20  # of a column, to see whether it was split too little
 
 class Layout(NamedTuple):
     block: Block
-    header: Header | None
+    headers: list[Header]  # the rows that may be the names, from the last
+
+    @property
+    def header(self) -> Header | None:
+        """No names are better than wrong ones."""
+        return self.headers[0] if len(self.headers) == 1 else None
 
 
 def find_layout(sample: Sample, options: Options) -> Layout:
     separators = [options.separator] if options.separator else SEPARATORS
     blocks = likely([block_by(separator, sample, options) for separator in separators], sample)
-    layouts = [Layout(block, find_header(block)) for block in blocks]
+    layouts = [Layout(block, find_headers(block)) for block in blocks]
     most_known = max(map(known_names, layouts))
     best, *others = sorted((each for each in layouts if known_names(each) == most_known), key=flaws)
     if best.block.fault:
@@ -35,7 +40,7 @@ def find_layout(sample: Sample, options: Options) -> Layout:
         if is_rival(other, best) and differ(best.block, other.block):
             remedies = dict(map(separator_remedy, (best.block, other.block)))
             raise Refusal(f"line {best.block.first_line} can be split in two ways", remedies)
-    if not options.separator and not best.header and has_joined_numbers(best.block):
+    if not options.separator and not best.headers and has_joined_numbers(best.block):
         raise Refusal(
             f"line {best.block.first_line} has numbers that its separator leaves in one cell",
             dict([separator_remedy(best.block)]),
@@ -83,14 +88,15 @@ def no_numbers(sample: Sample) -> InvalidInput:
 
 
 def known_names(layout: Layout) -> int:
-    block, header = layout
+    block, header = layout.block, layout.header
     return block.knows(header.names if header else (f"column {j + 1}" for j in range(block.width)))
 
 
 def flaws(layout: Layout) -> int:
     """What a separator leaves unexplained: the header, and numbers that are still joined."""
-    block, header = layout
-    return [not (header and header.names), has_joined_numbers(block)].count(True)
+    block, headers = layout
+    is_chance = block.separator == " " and len(headers) > 1  # as any lines may split at spaces
+    return [is_chance or not (headers and headers[0].names), has_joined_numbers(block)].count(True)
 
 
 def has_joined_numbers(block: Block) -> bool:
@@ -113,7 +119,7 @@ def is_rival(other: Layout, best: Layout) -> bool:
     is_spaced_list = block.texts[block.first_line].count(", ") >= block.width - 1
     is_doubtful = block.separator == "," and DAY not in block.kinds and not is_spaced_list
     # A title with a comma in it may pass for names, while the real ones stand below it.
-    may_be_title = best.header and other.header and best.header.line < other.header.line
+    may_be_title = best.headers and other.headers and best.headers[0].line < other.headers[0].line
     return is_doubtful and flaws(best) == flaws(other) and bool(flaws(best) or may_be_title)
 
 

@@ -8,12 +8,15 @@ from .block import Block
 from .cells import EMPTY
 from .rows import COMMENT_MARK, WORD, Row, is_marked
 
+# A first name keeps its # if it is quoted, reads `# of`, or another name starts so too.
+COUNT = re.compile(r'\s*("# \w|# of |# \w.*[,;\t] ?# \w)', re.IGNORECASE)
+
 
 def names_in(row: Row, block: Block) -> list[str]:
     """The row as one name for each column, or nothing if it cannot be that."""
     line, cells = row
     text = block.texts[line].rstrip()
-    if is_marked(cells) and not text.lstrip('" ').lower().startswith("# of "):
+    if is_marked(cells) and not COUNT.match(text):
         text, first = (COMMENT_MARK.sub("", part, count=1).strip() for part in (text, cells[0]))
         is_alone = not first and (block.separator == " " or len(cells) > block.width)
         cells = cells[1:] if is_alone else [first, *cells[1:]]

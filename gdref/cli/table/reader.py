@@ -26,9 +26,9 @@ class Table:
         pairs = list(enumerate(zip(self.used, self.formats)))
         tallies = {j: Tally(c, form) for j, (c, form) in pairs if isinstance(form, Numbers)}
         self.summaries = Summaries(self.source, tallies, self.unused)
-        self.watches: dict[int, Codes | Wraps] = {
-            j: Wraps(c.name, form) for j, (c, form) in pairs if isinstance(form, Dates)
-        }
+        self.watches: dict[int, Codes | Wraps] = {}
+        if not self.source.is_query:  # the order of rows to predict means nothing
+            self.watches |= {j: Wraps(c.name, f) for j, (c, f) in pairs if isinstance(f, Dates)}
         if "none" not in self.source.options.missing:
             self.watches |= {j: Codes(self.used[j].name) for j in tallies}
         self.rows = 0
@@ -41,7 +41,7 @@ class Table:
                 watch.include(batch.lines, batch.values[j])
             self.rows += len(batch.lines)
             yield batch
-        self.sieve.finish(self.summaries.is_proven)
+        self.sieve.finish()
         self.check_values()
         self.summaries.check_first()
 
@@ -56,6 +56,7 @@ class Table:
         last, data = rows[-LAST_ROWS:], []
         while last and not self.summaries.start_with(last):
             data += self.tallied(read([last.pop(0)])).rows
+        self.sieve.labelled = self.summaries.without_proven(self.sieve.labelled)
         yield read(data + self.summaries.without_last(last))
 
     def tallied(self, batch: Batch) -> Batch:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from ...errors import InvalidInput
@@ -29,7 +29,7 @@ from .summaries import LAST_ROWS, statistic_named
 
 SHOWN_CHARACTERS = 40  # of a bad cell
 NUMBERED = re.compile(r"\s*#\s*\d")  # as in #2, which is more often a name than a comment
-CAPTION = re.compile(r"[^\W\d]+: [^\W\d]")  # as in `Source: Eurostat, 2023`
+CAPTION = re.compile(r"[^\W\d]+: [^\W\d]|\(\d+ rows?\)")  # as in `Source: Eurostat, 2023`
 DROP_MISSING = {"--drop-missing": "to drop such rows"}
 DECLARED = "those that --missing drops"  # in place of a problem
 
@@ -42,7 +42,7 @@ class Sieve:
         self.unused = [column for column in self.columns if column.index not in taken]
         self.valued = [*used, *(column for column in self.unused if column.kind.is_value)]
         self.end = 1 + max(*taken, *(column.index for column in self.valued))
-        self.names = trimmed(source.header.names) if source.header else None
+        self.headings = source.headings
         # These would have been features, had a number come sooner.
         is_default = self.options.features is None
         self.awaited = [column for column in self.unused if is_default and column.is_undecided]
@@ -55,12 +55,13 @@ class Sieve:
         self.notes = array("q")  # lines since then, which are notes unless more data follows
         self.refusal_of_notes = Refusal("", {})  # for when it does
         self.heading_line = 0  # among those, of names that stand apart as a new table's do
-        self.labelled: list[tuple[Row, str]] = []  # and with `Total` for a number, and the problem
+        self.labelled: list[Row] = []  # rows since then that lack a number, as summaries may
         self.first_problem = ""
 
     def data_in(self, batch: Batch) -> Batch:
         """Whole columns are far quicker to read. Only if that fails is each row looked at."""
-        if self.last_data_line and not self.notes and self.have_one_shape(batch.table):
+        is_settled = self.last_data_line and not (self.notes or self.labelled)
+        if is_settled and self.have_one_shape(batch.table):
             with suppress(Unreadable, InvalidInput):
                 batch = self.with_values(batch.lines, batch.table)
                 self.last_data_line = self.previous_line = batch.lines[-1]
@@ -93,7 +94,7 @@ class Sieve:
         if is_marked(cells) and self.is_comment(row):
             self.skipped.add(COMMENT, [line])
             return False
-        is_early = line < self.source.first_line and not self.names
+        is_early = line < self.source.first_line and not self.headings
         if is_early and (is_setting(cells) or (len(cells) == 1 and cells[0].isdecimal())):
             self.skipped.add(ABOVE, [line])
             return False
@@ -101,20 +102,17 @@ class Sieve:
         if problem:
             self.set_aside(row, problem, follows_gap)
             return False
+        self.drop_labelled()
         if self.notes:
             self.drop_notes()
         for column in self.awaited:
             if kind_of(cell_at(cells, column.index)).is_number:
                 raise Refusal(
                     f"line {line}, column {column.name!r} has a number, but none above",
-                    {self.choice_of_columns(): "to leave it out"},
+                    {choice_of(self.used): "to leave it out"},
                 )
         self.last_data_line = line
         return True
-
-    def choice_of_columns(self) -> str:
-        *features, target = (str(column.index + 1) for column in self.used)
-        return f"--features {','.join(features)} --target {target}"
 
     def is_comment(self, row: Row) -> bool:
         line, cells = row
@@ -181,26 +179,33 @@ class Sieve:
     def set_aside(self, row: Row, problem: str, follows_gap: bool) -> None:
         """Account for a row that cannot be fitted."""
         line, cells = row
+        may_sum_up = self.last_data_line and len(self.labelled) < LAST_ROWS
         if is_rule(cells):
             self.skipped.add(RULE, [line])
-        elif trimmed(cells) == self.names:
+        elif trimmed(cells) in self.headings:
             self.skipped.add(HEADER_AGAIN, [line])
             self.refusal_of_notes.remedies.pop("--drop-missing", None)  # they were its title
         elif problem == DECLARED:
             self.drop(row, problem)
         elif self.options.totals == "drop" and self.has_label(cells):
             self.skipped.add(SUMMARY, [line])
-        elif self.is_note(cells, is_apart=follows_gap or bool(self.notes)):
+        elif self.is_note(row):
             self.add_note(row, problem, follows_gap)
-        elif self.last_data_line and len(self.labelled) < LAST_ROWS and self.has_label(cells):
-            self.labelled.append((row, problem))
-            self.add_note(row, problem, follows_gap)
+        elif may_sum_up and not self.options.totals and self.has_label(cells):
+            self.labelled.append(row)
         else:
             self.drop(row, problem)
 
     def has_label(self, cells: list[str]) -> bool:
-        """Whether a word such as `Total` stands in place of a number."""
-        return self.is_as_wide(cells) and any(statistic_named(cells[c.index]) for c in self.used)
+        """Whether a word such as `Total` explains why the row lacks a number."""
+        odd = [cell_at(cells, column.index) for column in self.unfilled(cells)]
+        is_explained = odd and all(statistic_named(cell) for cell in odd if cell)
+        return bool(is_explained) and self.is_as_wide(cells) and any(map(statistic_named, cells))
+
+    def unfilled(self, cells: list[str]) -> list[Column]:
+        """The used columns that have no value of their own kind in this row."""
+        kinds = (kind_of(cell_at(cells, c.index), self.options.date_format) for c in self.used)
+        return [column for column, kind in zip(self.used, kinds) if kind != column.kind]
 
     def drop(self, row: Row, problem: str) -> None:
         if problem != DECLARED and not self.options.drop_missing:
@@ -215,16 +220,23 @@ class Sieve:
         """What else than a bad row it may be."""
         line, cells = row
         remedies = {}
-        if not (self.names or self.last_data_line) and TEXT in map(kind_of, cells):
+        if not (self.headings or self.last_data_line) and TEXT in map(kind_of, cells):
             remedies[f"--header {line}"] = "if these are the names"
         if may_end and self.last_data_line:
             remedies[f"--lines :{line - 1}"] = "if the table ends above it"
+        if self.is_as_wide(cells) and not remedies and not self.source.is_query:
+            unfilled = self.unfilled(cells)
+            whole = [c for c in self.used[:-1] if c not in unfilled and all(c.sample)]
+            if whole and unfilled and self.used[-1] not in unfilled:
+                names = ", ".join(repr(c.name) for c in self.used[:-1] if c not in whole)
+                remedies[choice_of([*whole, self.used[-1]])] = f"to fit without {names}"
         if self.has_label(cells):
             remedies["--totals drop"] = "if it is a summary"
         return remedies
 
-    def is_note(self, cells: list[str], is_apart: bool) -> bool:
+    def is_note(self, row: Row) -> bool:
         """Whether the row is prose, and not a damaged row of data."""
+        _, cells = row
         if CAPTION.match(cells[0]) and not self.are_names_captions:
             return True
         kinds = {c: kind_of(cell_at(cells, c.index), self.options.date_format) for c in self.valued}
@@ -234,8 +246,7 @@ class Sieve:
             return not values and not any(cell_at(cells, c.index) for c in self.used)
         used_values = len(values.intersection(self.used))
         is_sentence = self.source.separator == " " and words >= max(used_values, 2)
-        is_below = is_apart and self.last_data_line
-        if used_values and self.is_as_wide(cells) and not (is_sentence or is_below):
+        if used_values and self.is_as_wide(cells) and not is_sentence:
             return False
         return not holds_a_row(cells)
 
@@ -260,19 +271,25 @@ class Sieve:
         if not self.options.drop_missing:
             raise self.refusal_of_notes
         self.skipped.add(UNREADABLE, self.notes)
-        del self.notes[:], self.labelled[:]
+        del self.notes[:]
 
-    def finish(self, is_summary: Callable[[list[str]], bool]) -> None:
-        for row, problem in self.labelled if self.options.totals != "keep" else []:
-            self.notes.remove(row[0])
-            if is_summary(row[1]):
-                self.skipped.add(SUMMARY, [row[0]])
-            else:
-                self.drop(row, problem)
+    def drop_labelled(self) -> None:
+        """They are bad rows, as data has followed them, or their numbers sum nothing up."""
+        while self.labelled:
+            row = self.labelled.pop(0)
+            self.drop(row, self.problem_with(row) or DECLARED)
+
+    def finish(self) -> None:
+        self.drop_labelled()
         self.skipped.add(BELOW, self.notes)
         if not self.last_data_line and not self.source.is_query:
             cause = self.first_problem and f", as in {self.first_problem}"
             raise InvalidInput(f"no row has a number in every used column{cause}")
+
+
+def choice_of(used: list[Column]) -> str:
+    *features, target = (str(c.index + 1) for column in used for c in (column, column.time) if c)
+    return f"--features {','.join(features)} --target {target}"
 
 
 def holds_a_row(cells: list[str]) -> bool:

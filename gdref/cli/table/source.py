@@ -7,15 +7,16 @@ import sys
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from ...errors import InvalidInput
 from .block import Sample
 from .cells import loose
 from .columns import describe_columns
+from .formats import shown_mark
 from .layout import find_layout
 from .options import Options
-from .rows import Line, split
+from .rows import Line, split, trimmed
 
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 200_000  # so that a wide table is not slower to study than to read
@@ -24,6 +25,7 @@ JSON_START = re.compile(r'\[?\s*\{\s*"')
 
 ABOVE, BELOW, OUTSIDE = "above the data", "below the data", "outside --lines"
 COMMENT, RULE, HEADER_AGAIN = "comment", "rule or empty row", "header repeated"
+UNCHOSEN = "may be names, which --header LINE chooses"
 SUMMARY, UNREADABLE = "summary of other rows", "missing or unreadable cell"
 
 
@@ -65,15 +67,21 @@ class Source:
         self.first_line = layout.block.first_line
         self.columns = describe_columns(layout, options.date_format)
 
-        header_line = self.header.line if self.header else 0
+        header_line = layout.headers[0].line if layout.headers else 0
         self.skipped.add(ABOVE, (n for n, text in sample if n < header_line and text.strip()))
-        for numbers in self.skipped.lines.values():
-            if header_line in numbers:
-                numbers.remove(header_line)
+        for (line, _), numbers in product(layout.headers, self.skipped.lines.values()):
+            if line in numbers:
+                numbers.remove(line)
+        self.skipped.add(UNCHOSEN, [] if self.header else (line for line, _ in layout.headers))
+        self.headings = [trimmed(names) for _, names in layout.headers]
         below = chain([text for number, text in sample if number > header_line], texts)
         numbering = range(max(sample[0][0], header_line + 1), sys.maxsize)
         keeps_tabs = self.is_query and self.separator == "\t" and len(self.columns) > 1
         self.batches = split(below, numbering, self.separator, keeps_tabs)
+
+    def decimal_mark(self) -> str | None:
+        """The one that any column of numbers shows."""
+        return shown_mark([cell for c in self.columns if c.kind.is_number for cell in c.sample])
 
     def up_to(self, last_line: int, texts: Iterator[str]) -> Iterator[str]:
         yield from islice(texts, min(last_line, sys.maxsize))

@@ -56,9 +56,8 @@ def statistic_named(label: str) -> str | None:
 
 
 def may_name_one(label: str) -> bool:
-    """At a table's end, `All` and `Total Oil` are enough for a question. `Max` is a person."""
-    words = words_of(label)
-    return " ".join(words) in STATISTICS.keys() - {"max", "min"} or bool(SURE_WORDS & set(words))
+    """At a table's end, `All` and `Total Oil` are enough for a question."""
+    return bool(statistic_named(label) or SURE_WORDS.intersection(words_of(label)))
 
 
 class Tally:
@@ -92,9 +91,9 @@ class Summaries:
         self.options, self.skipped, self.width = source.options, source.skipped, len(source.columns)
         self.tallies = tallies  # by their places among the used columns
         self.first: list[Row] = []
-        self.used_places = set(range(self.width)) - {column.index for column in unused}
         # A label that every row has is no label.
         self.labelling = [c for c in unused if not all(map(may_name_one, c.sample))]
+        self.unlabelled = {c.index for c in unused if c not in self.labelling}
 
     def include(self, batch: Batch) -> None:
         self.first += islice(zip(batch.lines, batch.table), FIRST_ROWS - len(self.first))
@@ -107,11 +106,9 @@ class Summaries:
         return odd + cells[self.width :]
 
     def numbers_in(self, cells: list[str]) -> list[tuple[Tally, Decimal]]:
-        """A label may stand in place of one, as under years."""
+        """A summary may leave some out, or have its label in place of one, as under years."""
         found = ((tally, cells[tally.place].strip()) for tally in self.tallies.values())
-        return [
-            (tally, tally.form.read(cell)) for tally, cell in found if not statistic_named(cell)
-        ]
+        return [(t, t.form.read(cell)) for t, cell in found if cell and not statistic_named(cell)]
 
     def may_be_labelled(self, table: list[list[str]]) -> bool:
         """A quick test, by whole columns."""
@@ -141,10 +138,13 @@ class Summaries:
         found = ((line, self.suspicion(cells, follows_one=True)) for line, cells in rows)
         return {line: doubt for line, doubt in found if doubt}
 
-    def without_last(self, rows: list[Row]) -> list[Row]:
+    def without_proven(self, rows: list[Row]) -> list[Row]:
         proven = [line for line, cells in rows if self.is_proven(cells)]
         self.skipped.add(SUMMARY, proven)
-        rest = [row for row in rows if row[0] not in proven]
+        return [row for row in rows if row[0] not in proven]
+
+    def without_last(self, rows: list[Row]) -> list[Row]:
+        rest = self.without_proven(rows)
         return self.without(rest, self.doubts_about(rest))
 
     def without(self, rows: list[Row], doubts: dict[int, str]) -> list[Row]:
@@ -157,7 +157,7 @@ class Summaries:
         return [row for row in rows if row[0] not in lines]
 
     def is_proven(self, cells: list[str]) -> bool:
-        labels = self.labels_in(cells) + [cell_at(cells, j) for j in self.used_places]
+        labels = (cell for j, cell in enumerate(cells) if j not in self.unlabelled)
         named = set(map(statistic_named, labels)) - {None}
         try:
             return bool(named) and not named.isdisjoint(held(self.numbers_in(cells)))
@@ -166,9 +166,10 @@ class Summaries:
 
     def suspicion(self, cells: list[str], follows_one: bool) -> str:
         """Why the row may be a summary, or nothing."""
-        labels, numbers = self.labels_in(cells), self.numbers_in(cells)
-        if any(map(may_name_one, labels)) or self.is_proven(cells):
+        labels = self.labels_in(cells)
+        if any(map(may_name_one, labels)):
             return "is labelled as a summary"
+        numbers = self.numbers_in(cells)
         is_dated = any(kind_of(cell, self.options.date_format) in (DAY, TIME) for cell in cells)
         if is_dated or len(self.first) < FEWEST_ABOVE:
             return ""

@@ -23,7 +23,7 @@ CYCLES = {
     "second": (HOUR // 60, "the seconds seem to pass a minute"),
 }
 HALF_DAYS = (12 * HOUR, "the times seem to be on a 12-hour clock")
-STEPS_PER_STRAY = 10  # times are otherwise ordered if this many go forward for each that does not
+STEPS_PER_STRAY = 4  # times are otherwise ordered if this many go forward for each that does not
 
 
 class Wraps:
