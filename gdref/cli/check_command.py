@@ -88,7 +88,10 @@ def prepare_outputs(sheet: Path | None, reports: Path | None) -> None:
     if reports:
         reports.mkdir(parents=True, exist_ok=True)
     if sheet:
+        is_new = not os.path.lexists(sheet)
         sheet.open("a").close()
+        if is_new:
+            sheet.unlink()
 
 
 def expanded(names: list[str]) -> list[str]:

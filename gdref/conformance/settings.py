@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
-from decimal import Decimal
 from typing import Any
 
 from ..errors import InvalidInput
@@ -203,8 +202,8 @@ def as_flags(keywords: dict[str, Any]) -> list[str]:
     """Settings as on the command line, such as ["--convention mse", "--zero-start"]."""
     flags = []
     for name, given in keywords.items():
-        if name == "start":  # argparse would take -1e-05 for a flag
-            given = " ".join(format(Decimal(str(value)).normalize(), "f") for value in given)
+        if name == "start":
+            given = " ".join(repr(value).removesuffix(".0") for value in given)
         for value in given if isinstance(given, (list, tuple)) else [given]:
             flags.append(flag_for(name) if value is True else f"{flag_for(name)} {value}")
     return flags

@@ -144,7 +144,7 @@ def test_each_report_has_a_name_of_its_own_and_shows_no_path(tmp_path):
     assert sorted(reports) == [
         f"{n}.txt" for n in ("ann-hw.py", "bo-hw.py-2", "bo-hw.py", "cy-hw.py", "di-hw.py")
     ]
-    assert reports["ann-hw.py.txt"].startswith("hw.py: failed\n\nMISTAKE wrong-sign")
+    assert reports["ann-hw.py.txt"].startswith("ann/hw.py: failed\n\nMISTAKE wrong-sign")
     assert "(char 0) (hw.py, line 2)" in reports["bo-hw.py.txt"]
     assert "SyntaxError" in reports["di-hw.py.txt"]
     for text in reports.values():
@@ -175,10 +175,11 @@ def test_a_worker_that_is_killed_costs_only_its_file(tmp_path):
         "    os.kill(os.getppid(), signal.SIGKILL)  # as the system does when memory runs out\n"
         "    while True: pass\n"
     )
-    files = "greedy.py", "sound.py", "uphill.py", "my work.ipynb"
+    (tmp_path / "killed.py").write_text("import os\ndef gradient_descent(*given): os.kill(0, 9)")
+    files = "greedy.py", "sound.py", "uphill.py", "killed.py"
     check_each(tmp_path, "--csv", "marks.csv", "--each", *files)
     results = [row[1] for row in sheet_in(tmp_path / "marks.csv")[1:]]
-    assert results == ["error", "passed", "failed", "passed"]
+    assert results == ["error", "passed", "failed", "error"]
     assert_all_end(tmp_path / "pids")
 
 

@@ -211,7 +211,11 @@ def test_sound_code_may_print_any_text_in_any_code_page(tmp_path, monkeypatch):
     "source, flags, advised",
     [
         (RIGHT, "--update sequential --only SEQ-1", ""),
-        (RIGHT.replace("m = len(xs)", "m, w, b = len(xs), [-1e-5] * len(w), 2"), "", "-0.00001 2"),
+        (
+            RIGHT.replace("m = len(xs)", "m, w, b = len(xs), [-1e-5] * len(w), 2"),
+            "",
+            "--start -1e-05 2",
+        ),
     ],
     ids=["another clause", "a start"],
 )

@@ -45,6 +45,12 @@ def test_any_other_history_fails(name):
     assert verdict.outcomes == {"descend": "passed", "cost_history": "failed"}
 
 
+def test_a_history_that_grows_from_call_to_call_is_not_repeatable():
+    kept = []
+    verdict = verdict_on(cost_history=changed(lambda costs: kept.extend(costs[1:]) or kept))
+    assert verdict.observations == ["not-repeatable"]
+
+
 def test_the_history_of_a_wrong_run_is_not_a_second_finding():
     verdict = verdict_on(offering(GALLERY["ascent"][0], "descend", "cost_history"))
     assert verdict.outcomes == {"descend": "failed", "cost_history": "not checked"}

@@ -53,5 +53,6 @@ def write_reports(folder: Path, marks: list[Marked]) -> None:
         names = chain([f"{stem}.txt"], (f"{stem}-{number}.txt" for number in count(2)))
         name = next(name for name in names if name.casefold() not in taken)
         taken.add(name.casefold())
-        text = f"{printable(parts[-1])}: {marked.status}\n\n{marked.handout}\n"
+        title = "/".join(parts[shared:][-2:])
+        text = f"{printable(title)}: {marked.status}\n\n{marked.handout}\n"
         (folder / name).write_text(text, encoding="utf-8")

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..case import Case
 from ..cases.published import with_constant_column
-from ..expected.comparison import Subject
+from ..expected.comparison import MOST_SHOWN, Subject
 from ..failure import Failure
 from ..settings import STARTS
 from .probes import FEW_STEPS, GENTLE_ALPHA, Reply, differ, reply_to, some_probes, usual_probe
@@ -38,7 +38,10 @@ FLAT = 1e-3  # x this small leaves a direction that descent takes millions of st
 
 
 def shown(numbers: list[float]) -> str:
-    return "[" + ", ".join(f"{number:.6g}" for number in numbers) + "]"
+    first = ", ".join(f"{number:.6g}" for number in numbers[:MOST_SHOWN])
+    return (
+        f"[{first}]" if len(numbers) <= MOST_SHOWN else f"[{first}, ...] ({len(numbers)} numbers)"
+    )
 
 
 def chance(subject: Subject, operation: str) -> Iterator[Observation]:

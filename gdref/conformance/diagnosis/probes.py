@@ -116,6 +116,8 @@ def resolution(subject: Subject, case: Case, numbers: list[float]) -> float:
 def differ(subject: Subject, case: Case, first: Reply, second: Reply) -> bool:
     if first is None or second is None:
         return False
+    if len(first) != len(second):  # as with a history that grows from call to call
+        return True
     return math.dist(first, second) > resolution(subject, case, first)
 
 

@@ -144,9 +144,11 @@ def try_claims(subject: Subject, plan: Plan, offer: Offer) -> list[Result]:
             continue
         for operation in filter(offer.operations.__contains__, claim.operations):
             stuck = offer.stuck.get(operation)
-            has_said_so = any(result.failure is stuck for result in results)
+            # An operation that cannot load says so once, whatever else has failed.
+            is_unloaded = stuck and stuck.kind is Kind.NO_VERDICT
+            must_say_so = is_unloaded and not any(result.failure is stuck for result in results)
             cause = failed_before(claim, operation, results)
-            if cause and (stuck is None or has_said_so):
+            if cause and not must_say_so:
                 results.append(Result(claim, obstacle=f"waits for {cause}", waits_for=cause))
             else:
                 failure = stuck or first_failure(subject, claim, operation, plan.seed)

@@ -18,6 +18,7 @@ from .replies import numbers_in
 
 START_TIMEOUTS = 2  # a program's first reply has to wait for its start too
 LOAD_TIMEOUTS = 5  # an adapter's imports can be slow
+KILLED = -9  # the exit status after SIGKILL
 EXIT_PATIENCE = 0.5  # seconds for a program to end by itself
 
 
@@ -80,11 +81,15 @@ class Program:
         process.send(case.request)
         event = process.wait(seconds)
         if isinstance(event, str):
+            process.chatter = b""  # it is not about any later request
             self.speaks_protocol = True
             return numbers_in(event, case)
 
         if event is Kind.CRASH:
-            message = describe_exit(self.close())
+            status = self.close()
+            message = describe_exit(status)
+            if self.target.submission and status == KILLED:
+                event, message = Kind.NO_VERDICT, "it was killed, as happens when memory runs out"
         elif event is Kind.TIME_OUT:
             message = f"no reply in {seconds:g} s. If it is only slow, raise --timeout"
             if not self.speaks_protocol:

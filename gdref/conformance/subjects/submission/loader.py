@@ -97,7 +97,7 @@ class Submission:
             __getattr__=self.absent,
             __dir__=self.bound_names,
         )
-        needed = self.script.needed_by(self.checked)
+        needed = self.script.needed()
         for statement in self.script.statements:
             if statement in needed and statement.header is None:
                 self.run(statement, [s for s in self.script.under(statement) if s in needed])

@@ -7,6 +7,7 @@ import ast
 import dis
 import inspect
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,8 +16,8 @@ from types import CodeType
 COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 TAKE_AND_CHANGE = ("pop", "popitem", "setdefault")  # the methods whose result is used all the same
-# Most calls of a module, such as plt.plot and np.save, do not change it.
-CHANGES_A_MODULE = re.compile(r"set.*|.*seed|update")
+SETS_UP_A_MODULE = re.compile(r"set.*|.*seed|update")  # unlike plt.plot or np.save
+REACH_GLOBALS_BY_TEXT = {"globals", "eval", "exec"}
 
 
 @dataclass
@@ -59,7 +60,14 @@ def names_in(node: ast.stmt) -> Names:
 
     with suppress(SyntaxError):  # a `break` or an `await`, which cannot stand alone
         note(compiled(node), is_top=True, is_later=False)
+    for reads in names.reads, names.reads_later:
+        if reads & REACH_GLOBALS_BY_TEXT:
+            reads |= words_in(node)
     return names
+
+
+def words_in(node: ast.stmt) -> set[str]:
+    return set(re.findall(r"\w+", ast.unparse(node)))
 
 
 def owner_of(node: ast.expr) -> str:
@@ -86,53 +94,54 @@ def changed_in_place(nodes: Iterable[ast.AST], imported: set[str]) -> Iterator[s
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
             owner, method = owner_of(call.func), call.func.attr
             is_for_effect = isinstance(node, ast.Expr) or method in TAKE_AND_CHANGE
-            if is_for_effect and (owner not in imported or CHANGES_A_MODULE.fullmatch(method)):
+            if is_for_effect and owner not in imported:
                 yield owner
         elif isinstance(call, ast.Call) and owner_of(call.func) == "setattr":
             yield from map(owner_of, call.args[:1])
 
 
+def modules_set_up_by(statement: ast.stmt) -> set[str]:
+    functions = (node.func for node in run_now(statement) if isinstance(node, ast.Call))
+    methods = (node for node in functions if isinstance(node, ast.Attribute))
+    return {owner_of(method) for method in methods if SETS_UP_A_MODULE.fullmatch(method.attr)}
+
+
 class Calls:
-    """What a call of one of the file's own functions changes."""
+    """What a statement does through the file's own functions, classes and methods."""
 
     def __init__(self, nodes: list[ast.stmt], checked: set[str]) -> None:
         imports = [node for node in nodes if isinstance(node, (ast.Import, ast.ImportFrom))]
         self.imported = {name for node in imports for name in names_in(node).binds}
-        # A call of a checked function is a training run, even if that leaves a trace.
-        self.definitions = {
-            node.name: node
-            for node in nodes
-            if isinstance(node, DEFINITIONS) and node.name not in checked
-        }
-        self.names = {name: names_in(node) for name, node in self.definitions.items()}
+        methods = [inner for node in nodes if isinstance(node, ast.ClassDef) for inner in node.body]
+        self.uses: dict[str, set[str]] = defaultdict(set)
+        self.changes: dict[str, set[str]] = defaultdict(set)
+        for node in nodes + methods:
+            # A call of a checked function is a training run, even if that leaves a trace.
+            if isinstance(node, DEFINITIONS) and node.name not in checked:
+                names, parts = names_in(node), list(ast.walk(node))
+                in_place = names.reads_later.intersection(changed_in_place(parts, self.imported))
+                self.uses[node.name] |= names.reads_later | attributes_in(parts)
+                self.changes[node.name] |= names.binds_later | in_place
+
+    def reached_by(self, statement: ast.stmt) -> set[str]:
+        """The names that it uses, itself or in what it may call."""
+        reached: set[str] = set()
+        new = names_in(statement).reads | attributes_in(run_now(statement))
+        while new:
+            reached |= new
+            new = {used for name in new for used in self.uses.get(name, ())} - reached
+        return reached
 
     def changed_by(self, statement: ast.stmt) -> set[str]:
-        nodes = list(run_now(statement))
-        changed = set(changed_in_place(nodes, self.imported))
-        for call in nodes:
-            if isinstance(call, ast.Call) and (name := owner_of(call.func)) in self.definitions:
-                changed |= self.globals_changed_by(name, seen=set())
-                changed.update(map(owner_of, self.arguments_changed_by(call, name)))
-        return changed - {""}
+        reached = self.reached_by(statement)
+        changed = set(changed_in_place(run_now(statement), self.imported))
+        if names_in(statement).reads & {"globals", "exec"}:
+            plain = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            changed |= words_in(statement) - plain
+        return changed.union(*(self.changes.get(name, ()) for name in reached)) - {""}
 
-    def globals_changed_by(self, name: str, seen: set[str]) -> set[str]:
-        seen.add(name)
-        names, nodes = self.names[name], ast.walk(self.definitions[name])
-        changed = names.binds_later | names.reads_later & set(
-            changed_in_place(nodes, self.imported)
-        )
-        for other in names.reads_later & self.definitions.keys():
-            if other not in seen:
-                changed |= self.globals_changed_by(other, seen)
-        return changed
 
-    def arguments_changed_by(self, call: ast.Call, name: str) -> Iterator[ast.expr]:
-        function = self.definitions[name]
-        if isinstance(function, ast.ClassDef):
-            return
-        nodes = list(ast.walk(function))
-        changed = set(changed_in_place(nodes, self.imported))
-        changed.update(owner_of(node.target) for node in nodes if isinstance(node, ast.AugAssign))
-        parameters = [*function.args.posonlyargs, *function.args.args]
-        yield from (value for p, value in zip(parameters, call.args) if p.arg in changed)
-        yield from (keyword.value for keyword in call.keywords if keyword.arg in changed)
+def attributes_in(nodes: Iterable[ast.AST]) -> set[str]:
+    """Those that are called, and so may be the file's own methods."""
+    functions = (node.func for node in nodes if isinstance(node, ast.Call))
+    return {function.attr for function in functions if isinstance(function, ast.Attribute)}

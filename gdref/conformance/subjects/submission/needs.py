@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 import copy
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .names import DEFINITIONS, Calls, Names, names_in, owner_of
+from .names import DEFINITIONS, Calls, Names, modules_set_up_by, names_in, owner_of
 
 LOOPS = (ast.For, ast.While)
+CONSTANT = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
+MAKE_NUMBERS = ("len", "int", "float")
 
 
 @dataclass(eq=False)
@@ -18,6 +20,7 @@ class Statement:
     """A simple statement, or the header of an `if`, a loop, a `try` or a `with`."""
 
     node: ast.stmt
+    alone: ast.stmt  # without the statements under it
     header: Statement | None  # the one that it is directly under
     position: int
     names: Names
@@ -27,6 +30,20 @@ class Statement:
     @property
     def is_star_import(self) -> bool:
         return isinstance(self.node, ast.ImportFrom) and self.node.names[0].name == "*"
+
+    @property
+    def top(self) -> Statement:
+        return self.header.top if self.header else self
+
+    @property
+    def may_bind_a_mutable(self) -> bool:
+        node = self.node
+        if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign)) and node.value:
+            is_number = isinstance(node.value, ast.Call) and owner_of(node.value) in MAKE_NUMBERS
+            return not (is_number or all(isinstance(n, CONSTANT) for n in ast.walk(node.value)))
+        if isinstance(node, ast.FunctionDef):
+            return bool(node.decorator_list)
+        return not isinstance(node, (ast.Import, ast.ImportFrom, ast.ClassDef))
 
     @property
     def always_runs(self) -> bool:
@@ -82,24 +99,16 @@ class Script:
     def __init__(self, body: list[ast.stmt], checked: set[str]) -> None:
         self.statements: list[Statement] = []
         self.add(body, header=None)
-        calls = Calls([statement.node for statement in self.statements], checked)
-        owners: dict[
-            str, set[str]
-        ] = {}  # of each name that may be another's alias, or a part of it
+        self.checked = checked
+        self.calls = Calls([statement.node for statement in self.statements], checked)
         for statement in self.statements:
-            node = statement.node
-            changed = calls.changed_by(pruned(node, kept=()))
-            statement.changes = changed.union(*(owners.get(name, ()) for name in changed))
-            source = node.iter if isinstance(node, ast.For) else getattr(node, "value", None)
-            is_part = isinstance(source, (ast.Name, ast.Attribute, ast.Subscript))
-            owner = owner_of(source) if source and is_part else ""
-            shared = {owner, *owners.get(owner, ())} - calls.imported - {""}
-            owners |= dict.fromkeys(statement.names.binds, shared)
+            statement.changes = self.calls.changed_by(statement.alone)
 
     def add(self, body: list[ast.stmt], header: Statement | None) -> None:
         for node in body:
-            names = names_in(pruned(node, kept=()))
-            statement = Statement(node, header, position=len(self.statements), names=names)
+            alone = pruned(node, kept=())
+            position, names = len(self.statements), names_in(alone)
+            statement = Statement(node, alone, header, position=position, names=names)
             self.statements.append(statement)
             for holder, name in blocks_under(node):
                 self.add(getattr(holder, name), header=statement)
@@ -108,19 +117,51 @@ class Script:
     def under(self, header: Statement) -> list[Statement]:
         return self.statements[header.position + 1 : header.end]
 
-    def needed_by(self, checked: set[str]) -> set[Statement]:
+    def needed(self) -> set[Statement]:
         end = len(self.statements)
-        needs = [Need(name=name, position=end, called_at=end) for name in checked]
-        seen, needed = set(needs), set()
-        while needs:
-            need = needs.pop()
+        sure = self.meeting(Need(name=name, position=end, called_at=end) for name in self.checked)
+        return sure | self.possible_changes(sure)
+
+    def meeting(self, needs: Iterable[Need]) -> set[Statement]:
+        waiting = list(needs)
+        seen, found = set(waiting), set()
+        while waiting:
+            need = waiting.pop()
             for source in self.sources_of(need):
                 for statement in self.with_its_control(source):
-                    needed.add(statement)
+                    found.add(statement)
                     new = set(needs_of(statement, need.called_at)) - seen
                     seen |= new
-                    needs += new
-        return needed
+                    waiting += new
+        return found
+
+    def possible_changes(self, sure: set[Statement]) -> set[Statement]:
+        """Whatever is handed a needed list, array or object may change it, by any alias.
+
+        A training run is left out. So is a part of a block that is needed, which it could spoil.
+        """
+        bound = {name for statement in sure for name in statement.names.binds}
+        mutable = {name for s in sure if s.may_bind_a_mutable for name in s.names.binds}
+        taken, found = {statement.top for statement in sure}, set()
+        for statement in self.statements:
+            reached = self.calls.reached_by(statement.alone)
+            is_decorated = bool(getattr(statement.node, "decorator_list", None))
+            may_change = reached & (bound - self.calls.imported if is_decorated else mutable)
+            if statement.top in taken or not (
+                may_change or modules_set_up_by(statement.alone) & bound
+            ):
+                continue
+            own = self.with_its_control(statement)
+            needs = (need for s in own for need in needs_of(s, len(self.statements)))
+            new = (own | self.meeting(needs)) - sure
+            if not any(self.is_training(s) or s.top in taken for s in new):
+                found |= new
+                mutable |= statement.names.binds
+        return found
+
+    def is_training(self, statement: Statement) -> bool:
+        is_definition = isinstance(statement.node, DEFINITIONS)
+        return not is_definition and bool(self.calls.reached_by(statement.alone) & self.checked)
 
     def sources_of(self, need: Need) -> Iterator[Statement]:
         """Those that give the name its value, or change that value before it is used."""

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from importlib.util import decode_source
+from itertools import takewhile
 from keyword import iskeyword
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,11 +30,16 @@ class Piece(NamedTuple):
 def pieces_of(path: Path) -> list[Piece]:
     content = path.read_bytes()
     if not is_notebook(path):
-        return [Piece(place=path.name, body=script(decode_source(content), path.name))]
+        try:
+            return [Piece(place=path.name, body=script(decode_source(content), path.name))]
+        except SyntaxError as error:
+            raise SyntaxError(str(error)) from None  # which has the line in its one message
     sound, broken = [], []
     for place, source in cells_in(content, path.name):
         try:
-            sound.append(Piece(place=place, body=parsed(source, place)))
+            # A cell ends at a bare `raise`, such as a template leaves in it.
+            body = takewhile(lambda node: not isinstance(node, ast.Raise), parsed(source, place))
+            sound.append(Piece(place=place, body=list(body)))
         except SyntaxError as error:
             reason = f"the cell does not parse: {error.msg}"
             broken.append(Piece(place=place, body=[refused(source, reason, error.lineno or 1)]))
@@ -86,9 +92,10 @@ def parsed(source: str, place: str, first_line: int = 1) -> list[ast.stmt]:
         from IPython.core.inputtransformer2 import TransformerManager
 
         manager: Any = TransformerManager()  # type: ignore[no-untyped-call]
-        # IPython drops the blank lines at the top.
-        first_line += source[: len(source) - len(source.lstrip())].count("\n")
-        tree = ast.parse(manager.transform_cell(BARE_INSTALL.sub("%", source)), place)
+        blank = source[: len(source) - len(source.lstrip())].count("\n")  # IPython drops these
+        tree = ast.parse(
+            "\n" * blank + manager.transform_cell(BARE_INSTALL.sub("%", source)), place
+        )
     WithoutMagics(place).visit(ast.increment_lineno(tree, first_line - 1))
     # Some errors, such as a `return` outside any function, show only now.
     compile(tree, place, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
