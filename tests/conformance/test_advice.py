@@ -10,7 +10,7 @@ from gdref.conformance.settings import differences
 
 from ..subjects import routine
 from ..subjects.gallery import GALLERY
-from ..subjects.harness import printing, verdict_on
+from ..subjects.harness import fails, printing, verdict_on
 from ..subjects.variants import (
     Float32,
     on_cost_change,
@@ -130,7 +130,7 @@ def test_a_small_fault_is_not_put_down_to_rounding(name):
     ids=lambda value: str(value) if isinstance(value, dict) else "",
 )
 def test_a_false_declaration_fails(is_done, declared):
-    assert not verdict_on(descend=stopping(is_done), only=STEPS, **declared).ok
+    assert fails(descend=stopping(is_done), only=STEPS, **declared)
 
 
 @pytest.mark.parametrize("declared", [(1, 2), (2, 1), (1, 1.000001)])
@@ -162,7 +162,7 @@ def test_a_likeness_to_a_habit_gets_no_flag(functions):
 
 
 def test_too_many_decimals_fail():
-    assert not verdict_on(cost=printing(RIGHT.cost, ".5f"), decimals=6).ok
+    assert fails(cost=printing(RIGHT.cost, ".5f"), decimals=6)
 
 
 def test_a_real_fault_beside_a_habit_is_named_and_gets_no_passing_command():

@@ -14,10 +14,10 @@ from gdref.conformance.subjects.program import Target
 from gdref.conformance.subjects.replies import numbers_in
 from gdref.conformance.verdict import judge
 
-from ..subjects import routine, variants
+from ..subjects import reference, routine, variants
 from ..subjects.gallery import GALLERY
-from ..subjects.harness import assert_passes, offering, printing, verdict_on
-from ..support import ADAPTERS, SUBJECTS, run, tool
+from ..subjects.harness import assert_passes, fails, offering, printing, verdict_on
+from ..support import ADAPTERS, run, tool
 
 every_seed = pytest.mark.parametrize("seed", range(int(os.environ.get("GDREF_SEEDS", 1))))
 RIGHT = routine.Routine()
@@ -94,10 +94,9 @@ def test_the_other_documented_adapters_pass(name, seed):
     ],
 )
 def test_gdref_is_the_first_subject(monkeypatch, convention, update):
-    monkeypatch.setenv("SUBJECT_CONVENTION", convention)
-    monkeypatch.setenv("SUBJECT_UPDATE", update)
-    adapter = str(SUBJECTS / "reference.py")
-    verdict = verdict_by_protocol(adapter, convention=convention, update=update)
+    monkeypatch.setattr(reference, "CONVENTION", convention)
+    monkeypatch.setattr(reference, "UPDATE", update)
+    verdict = verdict_on(reference, convention=convention, update=update)
     assert_passes(verdict)
     assert verdict.count("not checked") == (0 if update == "simultaneous" else 4)
     assert set(verdict.grades.values()) == {15}
@@ -130,13 +129,13 @@ def test_the_example_is_small_and_is_not_zeros(name, m, n):
     ],
 )
 def test_each_derived_property_can_fail_by_itself(clause, adapter):
-    assert verdict_on(adapter, only=[clause]).by_clause[clause].status == "failed"
+    assert fails(adapter, only=[clause])
 
 
 @pytest.mark.parametrize("size", [1e20, 1e200, 1.7e308])
 @pytest.mark.parametrize("clause", ["STEP-3", "RATE-1", "RATE-2", "RATE-4"])
 def test_a_huge_answer_earns_no_huge_allowance(clause, size):
-    assert not verdict_on(descend=lambda w, **given: ([size] * len(w), size), only=clause).ok
+    assert fails(descend=lambda w, **given: ([size] * len(w), size), only=clause)
 
 
 @pytest.mark.parametrize("features", [1, 20])
@@ -200,4 +199,4 @@ def flat_if_the_spread_is_tiny(xs, ys):
     ids=["a tiny spread", "a distant guard", "signs"],
 )
 def test_a_guard_that_real_data_would_meet_fails(functions):
-    assert not verdict_on(**functions).ok
+    assert fails(**functions)

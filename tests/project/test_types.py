@@ -62,18 +62,20 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("checker", [["mypy", "--strict"], ["pyright"]], ids=lambda c: c[0])
-def test_a_checker_finds_each_misuse_and_nothing_else(tmp_path, checker, form):
+def test_a_checker_finds_each_misuse_and_nothing_else(tmp_path, checker):
     pytest.importorskip(checker[0], reason="see `tox -e test`")
-    FORMS[form](tmp_path / "vendor" / "lines")
-    (tmp_path / "vendor" / "__init__.py").touch()
-    (tmp_path / "program.py").write_text(PROGRAM + "\n".join(MISUSES), encoding="utf-8")
+    for form, write in FORMS.items():
+        write(tmp_path / form / "lines")
+        (tmp_path / form / "__init__.py").touch()
+        program = PROGRAM.replace("from vendor", f"from {form}") + "\n".join(MISUSES)
+        (tmp_path / f"uses_{form}.py").write_text(program, encoding="utf-8")
     env = {"PYTHONPATH": "", "PYRIGHT_PYTHON_IGNORE_WARNINGS": "1"}
     result = run(sys.executable, "-m", *checker, ".", cwd=tmp_path, env=env)
     found = set(re.findall(r"(\w+\.py):(\d+)\b.* (?:error|warning):", result.stdout))
     first = PROGRAM.count("\n") + 1
-    assert found == {("program.py", str(first + k)) for k in range(len(MISUSES))}, result.stdout
+    lines = range(first, first + len(MISUSES))
+    assert found == {(f"uses_{form}.py", str(n)) for form in FORMS for n in lines}, result.stdout
 
 
 @pytest.mark.parametrize("name", gdref.__all__)

@@ -2,6 +2,7 @@
 
 import math
 from types import SimpleNamespace
+from unittest.mock import patch
 
 from gdref.conformance.protocol import flattened
 from gdref.conformance.settings import plan_from
@@ -27,6 +28,12 @@ def verdict_on(adapter=None, /, timeout=math.inf, **keywords):
         return numbers_in(answer(adapter, case.request), case)
 
     return judge(ask, plan_from(keywords), timeout)
+
+
+def fails(adapter=None, /, **keywords):
+    """The verdict alone, which spares the time of explaining it."""
+    with patch("gdref.conformance.verdict.diagnose", lambda *given: ([], {})):
+        return verdict_on(adapter, **keywords).status == "failed"
 
 
 def assert_passes(verdict):

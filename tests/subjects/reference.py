@@ -1,12 +1,11 @@
 """gdref as a subject of its own suite, with every operation that `--exact` asks for."""
 
 import math
-import os
 
 import gdref
 
-CONVENTION = os.environ.get("SUBJECT_CONVENTION", "half_mse")
-UPDATE = os.environ.get("SUBJECT_UPDATE", "simultaneous")
+CONVENTION = "half_mse"
+UPDATE = "simultaneous"
 
 predict = gdref.predict
 best_intercept = gdref.best_intercept
