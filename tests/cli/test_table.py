@@ -389,6 +389,11 @@ def test_a_second_code_in_one_row_hides_neither(fit, stray):
     assert fit(text).remedies == [["--missing", "-999", "--missing", stray], ["--missing", "none"]]
 
 
+def test_a_code_is_counted_across_batches_with_other_decimals(fit):
+    text = in_a_column("-999 " + "5 7 " * 700 + "6.25 " * 700 + "-999.0")
+    assert "-999 may be a code for a missing value. It is in 2 rows" in fit(text).err
+
+
 def test_advice_about_two_codes_names_each(fit):
     assert (
         "if -999 marks a gap, and if 999 is data" in fit(in_a_column("5 -999 7 -999 999 999")).err

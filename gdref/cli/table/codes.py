@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from decimal import Context
-from fractions import Fraction
 
 from ...exact import Vector
 from .options import Refusal
@@ -19,27 +20,31 @@ FEWEST_DIGITS = 10  # among fewer other rows, all single digits, two nines are c
 
 class Codes:
     def __init__(self, name: str) -> None:
-        self.name, self.count = name, 0
-        # The least and the greatest few values, in order: each one's first line, and its count.
-        self.ends: dict[Fraction, tuple[int, int]] = {}
+        self.name, self.count, self.bottom = name, 0, 1
+        # The least and the greatest few tops, in order: each one's first line, and its count.
+        self.ends: dict[int, tuple[int, int]] = {}
 
     def include(self, lines: Sequence[int], x: Vector) -> None:
         self.count += len(x)
-        ends = list(self.ends)
-        low, high = (ends[KEPT - 1], ends[KEPT]) if len(ends) == 2 * KEPT else (0, 0)
-        if low * x.bottom < min(x.tops) and max(x.tops) < high * x.bottom:
-            return
-        distinct = sorted(set(x.tops))
+        bottom = math.lcm(self.bottom, x.bottom)
+        ends = {top * bottom // self.bottom: seen for top, seen in self.ends.items()}
+        tops, self.bottom = x.tops if bottom == x.bottom else x.over(bottom), bottom
+        low, high = list(ends)[KEPT - 1 : KEPT + 1] if len(ends) == 2 * KEPT else (0, 0)
+        outer = sorted([top for top in tops if top <= low or top >= high])
+        distinct = list(dict.fromkeys(outer))
         for top in {*distinct[:KEPT], *distinct[-KEPT:]}:
-            line, count = self.ends.get(Fraction(top, x.bottom), (lines[x.tops.index(top)], 0))
-            self.ends[Fraction(top, x.bottom)] = line, count + x.tops.count(top)
-        ends = sorted(self.ends)
-        self.ends = {end: self.ends[end] for end in ends[:KEPT] + ends[-KEPT:]}
+            line, count = ends.get(top) or (lines[tops.index(top)], 0)
+            ends[top] = line, count + bisect_right(outer, top) - bisect_left(outer, top)
+        order = sorted(ends)
+        self.ends = {top: ends[top] for top in order[:KEPT] + order[-KEPT:]}
+
+    def spelled(self, top: int) -> str:
+        return f"{EXACT.divide(top, self.bottom):f}"
 
     def check(self) -> None:
-        are_digits = all(abs(end) < 10 and end.denominator == 1 for end in self.ends)
-        nines = [end for end in self.ends if NINES.fullmatch(spelled(end))]
-        strays = [end for end in nines if abs(end) >= LEAST_STRAY]
+        are_digits = all(abs(end) < 10 * self.bottom and not end % self.bottom for end in self.ends)
+        nines = [end for end in self.ends if NINES.fullmatch(self.spelled(end))]
+        strays = [end for end in nines if abs(end) >= LEAST_STRAY * self.bottom]
         for code, (line, count) in self.ends.items():
             others = [end for end in self.ends if end != code]
             rest = [end for end in others if end not in strays] or others
@@ -50,7 +55,7 @@ class Codes:
             is_chance = are_digits and (self.count - count < FEWEST_DIGITS or len(rest) == 1)
             if is_odd and not is_chance:
                 lone = [end for end in strays if self.ends[end][1] == 1 and is_far(end, rest)]
-                codes = [spelled(end) for end in (code, *lone)]
+                codes = [self.spelled(end) for end in (code, *lone)]
                 options, listed = " --missing ".join(codes), " or ".join(codes)
                 raise Refusal(
                     f"line {line}, column {self.name!r}: {codes[0]} may be a code for a missing"
@@ -62,10 +67,6 @@ class Codes:
                 )
 
 
-def is_far(value: Fraction, rest: list[Fraction]) -> bool:
+def is_far(value: int, rest: list[int]) -> bool:
     """Whether it lies further from them than their whole range."""
     return max(rest[0] - value, value - rest[-1]) > rest[-1] - rest[0]
-
-
-def spelled(number: Fraction) -> str:
-    return f"{EXACT.divide(number.numerator, number.denominator):f}"
