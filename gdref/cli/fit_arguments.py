@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import codecs
 import math
-import re
 
 from ..host.arguments import Values, counting, positive, whole
 from ..mse import CONVENTIONS
@@ -13,7 +12,6 @@ from ..update import UPDATES
 from .table.dates import fault_in
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-NEGATIVE_NUMBER = re.compile(r"-[\d.]")
 
 finite = Values(wanted="a finite number", admits=math.isfinite, read=float)
 
@@ -115,26 +113,6 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add("--comments", choices=("keep", "drop"), help="for rows of data that start with #")
 
 
-def with_starts_as_values(words: list[str]) -> list[str]:
-    """argparse takes -1e-05 for an option, unless a space comes first. `float` ignores that."""
-    marked, is_in_start = [], False
-    for word in words:
-        if is_in_start and NEGATIVE_NUMBER.match(word):
-            word = " " + word
-        elif word.startswith("-"):
-            is_in_start = word == "--start"
-        marked.append(word)
-    return marked
-
-
-def encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError as error:
-        raise argparse.ArgumentTypeError(error) from None
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
-
-
 def date_format(text: str) -> str:
     if fault := fault_in(text):
         raise argparse.ArgumentTypeError(f"strptime cannot use {text!r}: {fault}")
@@ -156,3 +134,11 @@ def line_range(text: str) -> tuple[int | None, int | None]:
     if first and last and first > last:
         raise argparse.ArgumentTypeError(f"must not end before it starts, as {text} does")
     return first, last
+
+
+def encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise argparse.ArgumentTypeError(error) from None
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name

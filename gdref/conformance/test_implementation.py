@@ -12,6 +12,7 @@ from typing import NoReturn
 import pytest
 
 from ..errors import GdrefError
+from ..host.arguments import with_starts_as_values
 from .in_subprocess import judge_program
 from .options import add_check, split_off_command
 from .properties.suite import PASSED, clauses_under
@@ -34,7 +35,7 @@ def from_environment() -> tuple[Target, Plan]:
     flags, command = split_off_command(words)
     parser = Parser()
     add_check(parser)
-    options = parser.parse_args(flags)
+    options = parser.parse_args(with_starts_as_values(flags))
     options.command = command
     if not (options.adapter or command):
         raise GdrefError("set GDREF_IMPLEMENTATION to the path of your adapter")

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import argparse
 import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+NEGATIVE_NUMBER = re.compile(r"-[\d.]")
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,15 @@ positive = Values(
 )
 whole = whole_from(0)
 counting = whole_from(1)
+
+
+def with_starts_as_values(words: list[str]) -> list[str]:
+    """argparse takes -1e-05 for an option, unless a space comes first. `float` ignores that."""
+    marked, is_in_start = [], False
+    for word in words:
+        if is_in_start and NEGATIVE_NUMBER.match(word):
+            word = " " + word
+        elif word.startswith("-"):
+            is_in_start = word == "--start"
+        marked.append(word)
+    return marked

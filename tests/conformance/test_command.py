@@ -269,7 +269,7 @@ def test_without_the_extra_check_says_how_to_install_it_and_vectors_works():
     [
         (RIGHT, "", 0, "8 passed, 10 skipped"),
         (WRONG, "", 1, "MISTAKE wrong-sign"),
-        (RIGHT, "--convention mse", 1, "MISTAKE other-convention"),
+        (RIGHT, "--convention mse --start -1e-05 0", 1, "MISTAKE other-convention"),
         ("", "", 1, "none of the operations"),
     ],
     ids=["right", "wrong", "declared", "empty"],
