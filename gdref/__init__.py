@@ -14,7 +14,7 @@ scaling. `exact` and the modules that start with an underscore are machinery.
 
 from ._portable import FULL_PYTHON, TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Descent",
     "Fit",

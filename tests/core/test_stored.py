@@ -11,12 +11,11 @@ from gdref._labels import names_of
 
 from ..support import ROOT
 
+STORED = ROOT / "tests" / "core" / "stored"
 XS, YS = [[1, 0.5], [2.5, Fraction(1, 3)], [4, Decimal("7.25")], [9, -2]], [5, 8.5, 11, 3]
 
 
-@pytest.fixture(
-    params=sorted((ROOT / "tests" / "core" / "stored").iterdir()), ids=lambda path: path.stem
-)
+@pytest.fixture(params=sorted(STORED.iterdir()), ids=lambda path: path.stem)
 def stored(request):
     return pickle.loads(request.param.read_bytes())
 
@@ -74,23 +73,10 @@ def test_records(stored):
 
 def test_names_from_a_frame():
     """A w, moments and a scaler, each made from columns named a and b."""
-    w, moments, scaler = pickle.loads(
-        b"(lp0\nccopy_reg\n_reconstructor\np1\n(cgdref._labels\nWeights\np2\nc__b"
-        b"uiltin__\nlist\np3\n(lp4\nF2.0\naF3.0\natp5\nRp6\n(dp7\nV_column_names\np8"
-        b"\n(Va\np9\nVb\np10\ntp11\nsbag1\n(cgdref.moments\nMoments\np12\nc__builtin"
-        b"__\nobject\np13\nNtp14\nRp15\n(dp16\nVformat 2\np17\n(I3\n(lp18\nI1\naI1\naI"
-        b"1\naI1\na(lp19\n(lp20\nI1\naa(lp21\nI0\naI1\naa(lp22\nI1\naI1\naI3\naa(lp23\n"
-        b"I2\naI3\naI5\naI13\naa(lp24\nI0\naI0\naI0\naI0\natp25\nsVnames\np26\n(g9\ng10"
-        b"\ntp27\nsbag1\n(cgdref.scaling\nScaler\np28\ng13\nNtp29\nRp30\n(dp31\nV_ex"
-        b"act\np32\n(lp33\n(g1\n(cgdref.exact\nRatio\np34\ng13\nNtp35\nRp36\n(dp37\nV"
-        b"top\np38\nI0\nsVbottom\np39\nI1\nsbg1\n(g34\ng13\nNtp40\nRp41\n(dp42\ng38\nI1"
-        b"\nsg39\nI1\nsbtp43\na(g1\n(g34\ng13\nNtp44\nRp45\n(dp46\ng38\nI0\nsg39\nI1\nsb"
-        b"g1\n(g34\ng13\nNtp47\nRp48\n(dp49\ng38\nI1\nsg39\nI1\nsbtp50\nasg8\n(g9\ng10\n"
-        b"tp51\nsba."
-    )
+    w, moments, scaler = pickle.loads((STORED / "0.3.0.pickle").read_bytes())["named"]
     assert (w, scaler.centers, moments.rows) == ([2, 3], [0, 0], 3)
     assert names_of(w) == names_of(moments) == names_of(scaler) == ("a", "b")
 
 
-def test_older_pickles_have_no_names(stored):
+def test_what_was_not_made_from_a_frame_has_no_names(stored):
     assert names_of(stored["moments"]) == names_of(stored["z_score"]) == ()
