@@ -46,5 +46,7 @@ def descend(xs, ys, w, b, alpha, steps):
 
 
 def cost_history(xs, ys, w, b, alpha, steps):
-    _, _, history, *_ = run(xs, ys, w, b, alpha, steps)
-    return history
+    _, _, *others = run(xs, ys, w, b, alpha, steps)
+    if not others:
+        raise ValueError("gradient_descent returned w and b, but no history")
+    return others[0]

@@ -64,7 +64,9 @@ class Verdict:
 
     @property
     def operations(self) -> list[str]:
-        return list(dict.fromkeys(result.operation for result in self.results if result.operation))
+        return list(
+            dict.fromkeys(r.operation for r in self.results if r.status in (PASSED, FAILED))
+        )
 
     @property
     def outcomes(self) -> dict[str, str]:

@@ -123,6 +123,8 @@ def test_the_sheet_has_a_row_for_each_file_and_keeps_names_as_text(tmp_path):
     assert from_y[:3] == ["from_y.py", "failed", "failed"] and "dw = Σ (w·y" in from_y[3]
     assert broken[:3] == ["broken.py", "error", "error"] and "SyntaxError" in broken[3]
     assert needs_m[1:3] == ["error", "error"] and "needs_m.py, line 1 could not run" in needs_m[3]
+    alone = check_each(tmp_path, "--json", "--each", "needs_m.py")
+    assert json.loads(alone.stdout)["submissions"][0]["operations"] == []
     kept = ["'=1+1.py", "'+a.py", "'@b.py", 'a,"b".py']
     assert rows == [[name, "passed", "passed", ""] for name in kept]
 

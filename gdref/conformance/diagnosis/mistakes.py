@@ -36,8 +36,8 @@ OF_SUBSTANCE = {
     "step-count": "Check the bounds of the loop over steps.",
 }
 OF_FACTOR = {
-    "wrong-divisor": "Divide once by m, the number of rows. Write 1/(2*m), not 1/2*m.",
-    "cost-gradient-mismatch": "Give both the same factor, or declare both conventions.",
+    "wrong-divisor": "Divide once by m, the number of rows that the function is given.",
+    "cost-gradient-mismatch": "Under half_mse the cost has 1/(2*m), and the gradient 1/m.",
     "other-convention": "Change the factor, or declare the convention.",
     "sample-deviation": "Change the divisor, or declare it with --ddof.",
 }
@@ -46,7 +46,7 @@ WRONG_DIVISORS = {
     "m - 1": "it divides by m - 1",
     "m + 1": "it divides by m + 1",
     "m**2": "it divides by m twice",
-    "1/m": "it multiplies by m, as 1/2*m does",
+    "1/m": "it multiplies by m, as 1/2*m does in place of 1/(2*m)",
 }
 EVERY_SIGN = "every sign is reversed"
 ONE_SIGN = {"dw": "the weights' sign is reversed", "db": "the intercept's sign is reversed"}

@@ -58,7 +58,7 @@ def beyond_reach(verdict: Verdict) -> int:
 def summary(verdict: Verdict, caller: Caller) -> Iterator[str]:
     declared = verdict.plan.declared
     stated = {"convention": declared.convention, "precision": declared.precision}
-    yield f"Operations checked: {', '.join(verdict.operations)}"
+    yield f"Operations checked: {', '.join(verdict.operations) or 'none'}"
     yield f"Declared: {caller.spelled(stated | differences(declared))}"
     yield from notes(declared)
     yield ", ".join(f"{verdict.count(status)} {status}" for status in (PASSED, FAILED, NOT_CHECKED))
