@@ -45,7 +45,7 @@ def plane_of(outcome: Outcome, run: Run, features: list[str]) -> Plane:
 
     of = "of scaled" if run.scale else "of"
     labels = f"weight {of} {features[0]}", f"weight {of} {features[1]}"
-    plane = Plane("Contours, with b at its best", labels, (x, y), (xx, xy, yy), has_equal_axes=True)
+    plane = Plane("Contours, with b held fixed", labels, (x, y), (xx, xy, yy), has_equal_axes=True)
     return on_z_scores(plane, gram) if outcome.method == "fit" else plane
 
 

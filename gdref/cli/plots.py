@@ -114,7 +114,7 @@ def draw_fit(
     if best.gram.n > 1:
         predicted = predictions(rows, best)
         axes = Axis(f"actual {names[-1]}", ys), Axis(f"predicted {names[-1]}", ys + predicted)
-        panel = figure.panel(("The best fit" if len(outcomes) > 1 else "The fit") + sample, *axes)
+        panel = figure.panel(("Least cost" if len(outcomes) > 1 else "The fit") + sample, *axes)
         dots, diagonal = BLUE, ORANGE
         if len(outcomes) > 1:
             dots, diagonal = ink(outcomes.index(best)).colour, GREY

@@ -260,10 +260,12 @@ def compare_runs(features: list[str], outcomes: list[Outcome], digits: int) -> l
         rows.append([mark, alpha_text(run), run.update, f"{run.steps:,}", *point, cost, status])
     widths = [max(map(len, column)) for column in zip(*rows)]
     lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
-    among = ""
-    if any(outcome.has_diverged for outcome in outcomes) and not best.has_diverged:
-        among = " of those that did not diverge"
-    return [*lines, f"The rest is about the run marked *, which has the least cost{among}."]
+    reason = "which has the least cost"
+    if best.has_diverged:
+        reason = "though all of them diverged"
+    elif any(outcome.has_diverged for outcome in outcomes):
+        reason += " of those that did not diverge"
+    return [*lines, f"The rest is about the run marked *, {reason}."]
 
 
 def aligned(labels: Sequence[str], columns: Sequence[Sequence[str]]) -> list[str]:

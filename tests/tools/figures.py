@@ -84,7 +84,7 @@ def minima():
     )
     curve = [(k / 50, cost(k / 50)) for k in range(-80, 81)]
     panel = figure.panel(
-        "J = (w² − 1)² + 0.3w + 0.5", Axis("w", [-1.6, 1.6]), Axis("cost", [0, 2.5])
+        "cost = (w² − 1)² + 0.3w + 0.5", Axis("w", [-1.6, 1.6]), Axis("cost", [0, 2.5])
     )
     panel.line(curve, GREY)
     for start, colour in (-0.05, BLUE), (0.2, ORANGE):
