@@ -49,11 +49,6 @@ def as_column(values: Sequence[Any], place: str, first_row: int = 0) -> Column:
     return Column(exact, kinds, values)
 
 
-def decimal_column(tops: list[int], bottom: int) -> Column:
-    """Numbers that were written out in decimal digits. The whole ones carry no rounding."""
-    return Column(Vector(tops, bottom), {int if bottom == 1 else str}, values=())
-
-
 def columns_of(rows: Sequence[Any], name: str, n: int, first_row: int) -> list[Column]:
     """The n columns of the rows. If n is 0, there are as many as the first row has."""
     if not rows:

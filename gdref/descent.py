@@ -44,6 +44,19 @@ def repeat(
     return theta, steps, "max_steps"
 
 
+def step_on(
+    data: Gram, alpha: float, convention: Convention, update: Update
+) -> Callable[[Theta], Theta]:
+    """One step down the squared error, as a function from θ to the next θ.
+
+    `data` is the rows summed up: the product of each pair of columns, or XᵀX and Xᵀy. From those,
+    `slope_from_sums` in derivatives.py gives each derivative, and `J_from_sums` in mse.py the cost.
+    """
+    derivative = derivative_of(data, convention, update)  # the update affects only its speed
+    move = simultaneous if update == "simultaneous" else sequential
+    return lambda theta: move(theta, derivative, alpha)
+
+
 def run(
     data: Gram,
     start: Theta,
@@ -54,21 +67,13 @@ def run(
     min_step: float,
     after_step: Optional[Callable[[int, Theta], object]],
 ) -> Descent:
-    """Descend on the squared error, with arguments that have been checked.
-
-    `data` is the rows summed up: the product of each pair of columns, or XᵀX and Xᵀy. From those,
-    `slope_from_sums` in derivatives.py gives each derivative, and `J_from_sums` in mse.py the cost.
-    """
-    derivative = derivative_of(data, convention, update)  # the update affects only its speed
-    move = simultaneous if update == "simultaneous" else sequential
-
-    def step(theta: Theta) -> Theta:
-        return move(theta, derivative, alpha)
-
+    """Descend on the squared error, with arguments that have been checked."""
+    step = step_on(data, alpha, convention, update)
     if after_step:
         theta, taken, status = repeat(step, start, steps, min_step, after_step)
     else:
         theta, taken, status = repeat_until_settled(step, start, steps, min_step)
+    del step  # a board needs its heap for the status
 
     # A run at the minimum has converged, and one with too large an α has diverged, whatever ended
     # the loop. [STOP-2]

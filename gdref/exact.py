@@ -36,7 +36,7 @@ class Ratio:
         return Ratio(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
     def __sub__(self, other: "Ratio") -> "Ratio":
-        return self + other * -1
+        return Ratio(self.top * other.bottom - other.top * self.bottom, self.bottom * other.bottom)
 
     def __mul__(self, other: Union["Ratio", int]) -> "Ratio":
         if isinstance(other, int):

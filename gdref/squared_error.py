@@ -5,7 +5,7 @@ from math import isfinite
 from ._gram import Gram
 from ._portable import INF
 from ._slopes import in_floats
-from ._types import Callable, Iterator, Optional, Theta, Union
+from ._types import Callable, Optional, Theta, Union
 from .derivatives import slope_from_sums
 from .exact import Ratio, Vector, from_floats
 from .mse import Convention, J_from_sums, factor
@@ -26,11 +26,14 @@ def cost_at(data: Gram, theta: Theta, convention: Convention = "half_mse") -> fl
     return exact_cost(data, from_floats(theta), convention).round()
 
 
-def exact_slopes(data: Gram, theta: Vector) -> Iterator[Ratio]:
-    """Σ e·xⱼ for each parameter j."""
+def one_move_gains(data: Gram, theta: Vector, margin: Ratio) -> bool:
+    """Whether moving some parameter j alone lowers Σ e² by more than the margin."""
     weights, xy, _, unit = data.whole_sums(theta)
     for j in range(len(weights)):
-        yield unit * slope_from_sums(data.sums[j], xy[j], weights) / data.bottoms[j]
+        slope = unit * slope_from_sums(data.sums[j], xy[j], weights) / data.bottoms[j]
+        if slope * slope > margin * data.dot(j, j):  # its best move gains (Σ e·xⱼ)² / Σ xⱼ²
+            return True
+    return False
 
 
 def derivative_of(

@@ -8,7 +8,7 @@ from .curvature import eigenvalues, rate_limit
 from .exact import Ratio, from_float, from_floats
 from .mse import Convention, factor
 from .records import Update
-from .squared_error import exact_cost, exact_slopes
+from .squared_error import exact_cost, one_move_gains
 
 # A millionth of y's deviation, squared. Descent in narrow floats stalls short of that, so for them
 # it is 2¹⁴ last bits of the deviation, squared.
@@ -18,13 +18,9 @@ TOLERANCE = Ratio(1, 4 ** min(20, BITS - 15))
 def has_converged(data: Gram, theta: Theta) -> bool:
     """Whether neither the closed form nor one parameter's move lowers Σ e² by TOLERANCE·V + R."""
     allowed = TOLERANCE * data.variation() + data.rounding_of_y()
-    point = from_floats(theta)
-
-    # Moving parameter j alone would lower Σ e² by (Σ e·xⱼ)² / Σ xⱼ².
-    for j, slope in enumerate(exact_slopes(data, point)):
-        if slope * slope > allowed * data.dot(j, j):
-            return False
-    squared_errors = exact_cost(data, point)
+    if one_move_gains(data, from_floats(theta), allowed):
+        return False
+    squared_errors = exact_cost(data, from_floats(theta))
     if squared_errors <= allowed:
         return True
     equations, _ = normal_equations(data)  # `minimum` is one call too deep for a thread on rp2

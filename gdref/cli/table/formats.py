@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Union
 
-from ..._columns import Column as Values, as_column, decimal_column
+from ..._columns import Column as Values, as_column
 from ..._inputs import as_exact
 from ...errors import InvalidInput
 from ...exact import Vector
@@ -214,3 +214,8 @@ class Truths:
 
 
 Format = Union[Numbers, Dates, Truths]
+
+
+def decimal_column(tops: list[int], bottom: int) -> Values:
+    """Numbers that were written out in decimal digits. The whole ones carry no rounding."""
+    return Values(Vector(tops, bottom), {int if bottom == 1 else str}, values=())
