@@ -70,6 +70,18 @@ def test_a_diverging_run_is_not_the_answer_while_its_cost_is_low(fit):
     assert report["alpha"] == 1e-9
 
 
+@pytest.mark.parametrize(
+    "rates, reason",
+    [
+        ("0.1 --alpha 0.01", "which has the least cost"),
+        ("0.1 --alpha 9", "which has the least cost of those that did not diverge"),
+        ("8 --alpha 9", "though all of them diverged"),
+    ],
+)
+def test_the_report_says_why_a_run_is_marked(fit, rates, reason):
+    assert f"the run marked *, {reason}.\n" in fit(f"--alpha {rates} --steps 5").out
+
+
 def test_one_run_given_twice_is_one_run(fit):
     for form in "", "--json":
         once = fit(f"--alpha 0.1 --steps 9 {form}")
