@@ -2,7 +2,7 @@
 
 import subprocess
 
-from ..support import CORE, tool, vendor_one_file
+from ..support import CORE, run, tool, vendor_one_file
 
 # The program, and its floats: their significant bits and whether they have subnormals.
 BUILDS = {
@@ -42,7 +42,8 @@ def compiled_size(board):
 
 def output_of(build, folder, script, heap="4M"):
     (folder / "main.py").write_text(script, encoding="utf-8")
-    command = [tool(build), "-X", f"heapsize={heap}", "main.py"]
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
+    command = [tool(build), "-X", f"heapsize={heap}", "-m", "main"]
+    # Each module keeps its path on the heap. With -m that is as short as on a board, in any folder.
+    result = run(*command, cwd=folder, env={"MICROPYPATH": ".frozen"})
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
