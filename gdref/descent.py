@@ -47,11 +47,7 @@ def repeat(
 def step_on(
     data: Gram, alpha: float, convention: Convention, update: Update
 ) -> Callable[[Theta], Theta]:
-    """One step down the squared error, as a function from θ to the next θ.
-
-    `data` is the rows summed up: the product of each pair of columns, or XᵀX and Xᵀy. From those,
-    `slope_from_sums` in derivatives.py gives each derivative, and `J_from_sums` in mse.py the cost.
-    """
+    """One step down the squared error, as a function from θ to the next θ."""
     derivative = derivative_of(data, convention, update)  # the update affects only its speed
     move = simultaneous if update == "simultaneous" else sequential
     return lambda theta: move(theta, derivative, alpha)
@@ -67,7 +63,11 @@ def run(
     min_step: float,
     after_step: Optional[Callable[[int, Theta], object]],
 ) -> Descent:
-    """Descend on the squared error, with arguments that have been checked."""
+    """Descend on the squared error, with arguments that have been checked.
+
+    `data` is the rows summed up: the product of each pair of columns, or XᵀX and Xᵀy. From those,
+    `slope_from_sums` in derivatives.py gives each derivative, and `J_from_sums` in mse.py the cost.
+    """
     step = step_on(data, alpha, convention, update)
     if after_step:
         theta, taken, status = repeat(step, start, steps, min_step, after_step)

@@ -36,6 +36,7 @@ class Ratio:
         return Ratio(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
     def __sub__(self, other: "Ratio") -> "Ratio":
+        # Written out, as going through + and * is too deep for a thread's stack on rp2.
         return Ratio(self.top * other.bottom - other.top * self.bottom, self.bottom * other.bottom)
 
     def __mul__(self, other: Union["Ratio", int]) -> "Ratio":
