@@ -44,6 +44,7 @@ def test_the_compiled_size(tmp_path, form, kilobytes):
 @pytest.mark.parametrize(
     "build, heap",
     [("micropython-single", size) for size in range(64, 97, 4)]
+    + [("micropython-single", 62)]  # so that 64K leaves 2 KB for the user's program
     + [("micropython-flushing", 64), ("micropython-short", 64), (DESKTOP, 96)],
 )
 def test_every_name_and_a_long_stream_fit_the_heap(board, build, heap):
