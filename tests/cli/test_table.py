@@ -34,6 +34,7 @@ def test_awkward_files(name):
     path, case = ROOT / "tests" / "cli" / "awkward" / name, AWKWARD[name]
     result = fit_file(path, "--json", *case["arguments"])
     if result.status == 0:
+        assert "rows" in case, "this file must be refused"
         assert answer(result.report) == answer(case)
         names = [*result.report["features"], result.report["target"]]
         assert names == case.get("names", names)
@@ -150,12 +151,13 @@ def test_a_long_list_of_skipped_lines_is_cut_short_only_in_the_text(tmp_path, fi
         ("x y\nkg mm\n1 3\n2 5\n4 9\n", "x y"),
         ("Jane Doe\nLeeds England\n  1  3\n  2  5\n  4  9\n", "column 1 column 2"),
         ("x, y\n" + LINE, "x y"),
+        ("Growth trial, spring 2023\n" + LINE, "Growth trial spring 2023"),
         *(
             (prose + LINE, "column 1 column 2")
             for prose in (
-                "Growth trial, spring 2023\n",
+                "Growth trial, spring 2023\n\n",
                 "# Smith, John\n",
-                "Sales for 2023, by region\n",
+                "Sales for 2023, by region\n\n",
                 "The north lab\nElm Road, Leeds\n\n",
                 "By Al,Bo, Cy\n",
             )

@@ -10,7 +10,7 @@ from functools import cached_property
 from ...errors import InvalidInput
 from .cells import EMPTY, Kind, common_kind, kind_of, loose
 from .options import Options
-from .rows import SURE_COMMENT, WORD, Line, Row, is_marked, is_rule, split
+from .rows import SURE_COMMENT, WORD, Line, Row, is_marked, is_rule, split, trimmed
 
 MAX_COLUMNS = 16_384  # a spreadsheet's
 
@@ -92,6 +92,13 @@ class Block:
     def is_prose(self, cells: list[str]) -> bool:
         return len(self.words_in(cells)) >= max(self.values_in(cells), 2)
 
+    def could_be_names(self, cells: list[str]) -> bool:
+        """Whether the row has mostly words above the columns of values."""
+        words = len(self.words_in(cells))
+        # A padded title or setting stops short of the last column.
+        is_enough = len(trimmed(cells)) > self.places[-1] or 2 * words > len(self.places)
+        return words > self.values_in(cells) and is_enough
+
     def is_named_by(self, names: list[str]) -> bool:
         """Whether each column of values has a name of its own. The first may be an index."""
         own = [names[j] for j in self.places if j < len(names)]
@@ -117,3 +124,19 @@ class Block:
                 return line
             is_below_names = self.is_named_by(cells)
         raise AssertionError("a typical row has the most values")
+
+    @cached_property
+    def plain_header(self) -> Row | None:
+        """The row of names, if the data starts straight below it and has as many cells."""
+        if self.fault or self.options.header == 0 or not self.places:
+            return None
+        above = [row for row in self.above + self.every_row if row[0] < self.first_line]
+        names = [row for row in above if self.could_be_names(row[1])]
+        if not names:
+            return None
+        line, cells = names[-1]
+        # The last row is passed over, as the sample may end inside one of its quoted cells.
+        widths = {len(row) for number, row in self.rows[:-1] if number > line}
+        before, after = (self.texts.get(self.first_line + step, "").strip() for step in (-1, 1))
+        stands_apart = not before and after  # some files have a blank line after every row
+        return names[-1] if widths | {len(cells)} == {self.width} and not stands_apart else None

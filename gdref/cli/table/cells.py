@@ -12,7 +12,6 @@ from typing import NamedTuple
 from .dates import CLOCK, DATE, moment_of
 
 REMEMBERED_CELLS = 4096  # a batch's cells are looked at more than once
-WORDS_PER_NUMBER = 4  # bad cells must not turn numbers into text, but a few names may be numbers
 
 TRUTHS = {"true": 1, "false": 0, "yes": 1, "no": 0}
 MISSING = re.compile(
@@ -110,8 +109,11 @@ def common_kind(cells: Sequence[str], date_format: str | None) -> Kind:
     if not values:
         return TEXT if words else EMPTY
     kind, count = values.most_common(1)[0]
+    numbers = {cell for cell, own in zip(cells, kinds) if own.is_number}
+    if kind.is_number and len(words) > len(numbers):  # such as the categories f, 4 and r
+        return TEXT
     if kind == NUMBER or kind.prefix:
-        return kind if WORDS_PER_NUMBER * count >= len(words) else TEXT
+        return kind
     # Labels such as 3B and 12 Oak share no unit.
     return kind if 2 * count > sum(values.values()) + len(words) else TEXT
 

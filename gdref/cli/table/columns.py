@@ -18,9 +18,10 @@ from .options import Options, Refusal
 from .rows import trimmed
 
 LISTED_COLUMNS = 50  # in a message
-# As <0.5, 12.3*, 12 ± 3 and 5 ft 3 in are.
+# Such as <0.5, 12.3*, 12 ± 3, 5 ft 3 in and 1h30, but not the phrase `2 of 6`.
 MEASURE = re.compile(
-    r"[<>~≤≥]? ?-?(?:\d{1,20}(?:[.,]\d{1,20})? ?(?:[a-z°]{1,7}|[*#±'\"]{1,2}|$) ?){1,2}"
+    r"(?!\d+ [a-z]+ \d+$)[<>~≤≥]? ?-?"
+    r"(?:\d{1,20}(?:[.,]\d{1,20})? ?(?:[a-z°]{1,7}|[*#±'\"]{1,2}|$) ?){1,2}"
 )
 LABEL = re.compile(r"\d+([A-Ja-f]|st|nd|rd|th)?")  # as 3B and 4th are, but not 900g or 2M
 INDEX_NAMES = ("", "Unnamed: 0", "..")  # as R, pandas and reST head a column of row numbers

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...errors import InvalidInput
 from .block import Block
 from .cells import NUMBER, TEXT, readings
-from .names import could_be_row_names, names_in
+from .names import could_be_row_names, is_commented, names_in
 from .options import Refusal
 from .rows import Row, is_marked, is_setting, trimmed
 
@@ -38,6 +38,10 @@ def find_headers(block: Block) -> list[Header]:
         return [Header(given, names_in(row, block)) for row in block.above if row[0] == given]
 
     above = [row for row in block.above + block.every_row if row[0] < block.first_line]
+    is_plain = above and above[0] == block.plain_header and not block.separator.startswith(" ")
+    if is_plain and not is_commented(above[0], block):
+        return [Header(*above[0])]
+
     found = last_labels([row for row in above if not block.is_comment(row[1])], block)
     found = [header for header in found if not is_prose(header, above, block)]
     # numpy.savetxt and others write the names as a comment, perhaps with units in another.
@@ -115,18 +119,11 @@ def last_labels(rows: list[Row], block: Block) -> list[Header]:
         is_pair = is_setting(cells) or (settings > 1 and len(trimmed(cells)) == 2)
         if is_pair:
             settings += 1
-        if is_label(names, block) and not is_pair:
+        if block.could_be_names(names) and not is_pair:
             labels.append(Header(line, names))
         elif labels and (is_pair or block.counts.get(line)):
             break
     return labels
-
-
-def is_label(names: list[str], block: Block) -> bool:
-    words = len(block.words_in(names))
-    # A padded title or setting stops short of the last column.
-    is_enough = len(trimmed(names)) > block.places[-1] or 2 * words > len(block.places)
-    return words > block.values_in(names) and is_enough
 
 
 def check_header(block: Block, headers: list[Header]) -> None:

@@ -1,4 +1,8 @@
-"""Choose the separator that explains a table's first lines, header included."""
+"""Choose the separator that explains a table's first lines, header included.
+
+A plain table has one row of names, with rows of as many cells straight below it. It is read as
+it stands. The separator is guessed only for a table that is not plain.
+"""
 
 from __future__ import annotations
 
@@ -33,12 +37,13 @@ def find_layout(sample: Sample, options: Options) -> Layout:
     blocks = likely([block_by(separator, sample, options) for separator in separators], sample)
     layouts = [Layout(block, find_headers(block)) for block in blocks]
     most_known = max(map(known_names, layouts))
-    best, *others = sorted((each for each in layouts if known_names(each) == most_known), key=flaws)
+    layouts = [layout for layout in layouts if known_names(layout) == most_known]
+    best, *rivals = plain_layouts(layouts) or guessed_layouts(layouts)
     if best.block.fault:
         raise best.block.fault
-    for other in others:
-        if is_rival(other, best) and differ(best.block, other.block):
-            remedies = dict(map(separator_remedy, (best.block, other.block)))
+    for rival in rivals:
+        if differ(best.block, rival.block):
+            remedies = dict(map(separator_remedy, (best.block, rival.block)))
             raise Refusal(f"line {best.block.first_line} can be split in two ways", remedies)
     if not options.separator and not best.headers and has_joined_numbers(best.block):
         raise Refusal(
@@ -47,6 +52,24 @@ def find_layout(sample: Sample, options: Options) -> Layout:
         )
     check_header(*best)
     return best
+
+
+def plain_layouts(layouts: list[Layout]) -> list[Layout]:
+    """Those whose separator splits the names and all the rows alike. The likeliest comes first."""
+    plain = [layout for layout in layouts if layout.block.plain_header]
+    spaced = [layout for layout in plain if layout.block.separator.startswith(" ")]
+    others = [layout for layout in plain if layout not in spaced]
+    # Commas split `Mass, kg;Price, EUR` and `1,5;2,5` alike too, but they leave `5;2` in one cell.
+    others = [layout for layout in others if not has_joined_numbers(layout.block)] or others
+    # Text has spaces anyway. They compete only with commas, which may be decimal marks.
+    has_commas = any(layout.block.separator == "," for layout in others)
+    return others + spaced if has_commas else others
+
+
+def guessed_layouts(layouts: list[Layout]) -> list[Layout]:
+    """The one that leaves least unexplained, and then any that do as well."""
+    best, *others = sorted(layouts, key=flaws)
+    return [best, *(other for other in others if is_rival(other, best))]
 
 
 def block_by(separator: str, sample: Sample, options: Options) -> Block:
@@ -69,7 +92,8 @@ def likely(blocks: list[Block], sample: Sample) -> list[Block]:
         raise no_numbers(sample)
     blocks = [b for b in blocks if len(b.places) >= min(most_values, sample.least_values)]
     most_rows = max(len(block.typical) for block in blocks)
-    return [b for b in blocks if b.fault or len(b.typical) >= NEARLY_ALL * most_rows]
+    enough_rows = NEARLY_ALL * most_rows
+    return [b for b in blocks if b.fault or b.plain_header or len(b.typical) >= enough_rows]
 
 
 def separator_remedy(block: Block) -> tuple[str, str]:
@@ -88,8 +112,9 @@ def no_numbers(sample: Sample) -> InvalidInput:
 
 
 def known_names(layout: Layout) -> int:
+    """How many of the names that the options or the model give are in this layout."""
     block, header = layout.block, layout.header
-    return block.knows(header.names if header else (f"column {j + 1}" for j in range(block.width)))
+    return block.knows(header.names if header else (f"column {j + 1}" for j in block.places))
 
 
 def flaws(layout: Layout) -> int:

@@ -12,11 +12,17 @@ from .rows import COMMENT_MARK, WORD, Row, is_marked
 COUNT = re.compile(r'\s*("# \w|# of |# \w.*[,;\t] ?# \w)', re.IGNORECASE)
 
 
+def is_commented(row: Row, block: Block) -> bool:
+    """Whether a row of names starts with a comment mark, as `numpy.savetxt` writes them."""
+    line, cells = row
+    return is_marked(cells) and not COUNT.match(block.texts[line])
+
+
 def names_in(row: Row, block: Block) -> list[str]:
     """The row as one name for each column, or nothing if it cannot be that."""
     line, cells = row
     text = block.texts[line].rstrip()
-    if is_marked(cells) and not COUNT.match(text):
+    if is_commented(row, block):
         text, first = (COMMENT_MARK.sub("", part, count=1).strip() for part in (text, cells[0]))
         is_alone = not first and (block.separator == " " or len(cells) > block.width)
         cells = cells[1:] if is_alone else [first, *cells[1:]]

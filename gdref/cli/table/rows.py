@@ -89,11 +89,14 @@ def prepared(texts: list[str], separator: str, keeps_tabs: bool) -> list[str]:
 
 
 def has_swallowed_a_row(cells: list[str], separator: str) -> bool:
-    """Whether a cell of several lines holds a value and a row's separators, or a row of values."""
+    """Whether a cell of several lines holds a row's separators and values, or a row of values."""
+    # An address such as `12, High St` has one number, where a row has more.
+    fewest = 2 if sum(kind_of(cell).is_value for cell in cells) > 1 else 1
     for cell in cells:
         first, *later = (line.split(separator) for line in LINE_BREAK.split(cell))
         is_as_wide = later and cell.count(separator) >= max(len(cells) - 1, 1)
-        if is_as_wide and any(kind_of(part).is_value for part in chain(first, *later)):
+        values = sum(kind_of(part) != TEXT for part in chain(first, *later) if part.strip())
+        if is_as_wide and values >= fewest:
             return True
         if any(len(parts) > 1 and all(kind_of(part).is_value for part in parts) for parts in later):
             return True

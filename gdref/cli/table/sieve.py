@@ -129,7 +129,8 @@ class Sieve:
         if is_text and not is_spaced and (is_numbered or self.are_names_marked):
             return False
         options = self.options
-        if (is_spaced and not is_numbered and options.comments != "keep") or self.problem_with(row):
+        may_be_name = is_numbered or (is_text and self.source.is_plain)
+        if (is_spaced and not may_be_name and options.comments != "keep") or self.problem_with(row):
             return True
         if not options.comments and not (options.first_line and options.last_line):
             raise Refusal(

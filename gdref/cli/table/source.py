@@ -65,6 +65,7 @@ class Source:
         layout = find_layout(Sample(above, sample, least_values, expected), options)
         self.separator, self.header = layout.block.separator, layout.header
         self.first_line = layout.block.first_line
+        self.is_plain = bool(layout.block.plain_header)
         self.columns = describe_columns(layout, options.date_format)
 
         header_line = layout.headers[0].line if layout.headers else 0
