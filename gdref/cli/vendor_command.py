@@ -1,9 +1,12 @@
 """`gdref vendor`: write the core as one file."""
 
+import os
 import shlex
+import shutil
 from argparse import Namespace
 from keyword import iskeyword
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from .. import __version__
 from ..errors import InvalidInput
@@ -31,7 +34,8 @@ def run(options: Namespace) -> int:
     path = Path(options.out)
     if not path.name.endswith(".py"):
         raise InvalidInput(f"{path} is not the name of a Python file: give one that ends in .py")
-    if path.exists() and not is_ours(path):
+    place = Path(os.path.realpath(path))  # build/../mine.py is mine.py, even with no build
+    if place.exists() and not is_ours(place):
         raise InvalidInput(f"{path} was not made by `gdref vendor`: move it, or give another name")
     words = ["gdref", "vendor", path.name] + (["--board"] if options.board else [])
     header = HEADER.format(
@@ -41,8 +45,7 @@ def run(options: Namespace) -> int:
         command=printable(shlex.join(words)),
     )
     text = header + one_module(for_board=options.board) + FOOTER
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())  # as bytes, for the same line ends on every system
+    write_whole(place, text.encode())  # as bytes, for the same line ends on every system
     print(printable(f"wrote gdref {__version__} to {path}"))
     name = path.name.removesuffix(".py")
     if not name.isidentifier() or iskeyword(name):
@@ -52,3 +55,14 @@ def run(options: Namespace) -> int:
 
 def is_ours(path: Path) -> bool:
     return path.is_file() and path.read_bytes().startswith(OPENING.encode())
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """If writing fails, as on a full disk, the old file is left as it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
