@@ -9,7 +9,7 @@ import math
 from ..host.arguments import Values, counting, positive, whole
 from ..mse import CONVENTIONS
 from ..update import UPDATES
-from .table.dates import fault_in
+from .table.dates import fault_in, without_shorthands
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -114,9 +114,10 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 
 
 def date_format(text: str) -> str:
-    if fault := fault_in(text):
-        raise argparse.ArgumentTypeError(f"strptime cannot use {text!r}: {fault}")
-    return text
+    in_full = without_shorthands(text)
+    if fault := fault_in(in_full):
+        raise argparse.ArgumentTypeError(f"cannot use {text!r}: {fault}")
+    return in_full
 
 
 def separator(text: str) -> str:

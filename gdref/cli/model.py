@@ -6,6 +6,7 @@ It is stored as part of the output of `gdref fit --json`, so every later release
 from __future__ import annotations
 
 import json
+import re
 import sys
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from ..errors import InvalidInput
 from .table.cells import DAY, NUMBER, TIME, TRUTH, Kind
 from .table.columns import common_mark
-from .table.dates import fault_in
+from .table.dates import fault_in, moment_of, without_shorthands
 from .table.formats import Dates
 from .table.reader import Table
 
@@ -29,6 +30,7 @@ class Feature:
     origin: str | None = None  # the cell from which it counts days
     time_column: str | None = None
     is_leap_year: bool | None = None
+    earliest: str | None = None  # the cell of the earliest time fitted, if that is known
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ def inputs_of(table: Table) -> Inputs:
             origin=form.origin if isinstance(form, Dates) else None,
             time_column=column.time.name if column.time else None,
             is_leap_year=form.is_leap_year if isinstance(form, Dates) else None,
+            earliest=form.earliest[1] if isinstance(form, Dates) and form.earliest else None,
         )
         for column, form in zip(table.used[:-1], table.formats)
     ]
@@ -86,6 +89,7 @@ def inputs_json(inputs: Inputs) -> dict[str, object]:
         "date_format": inputs.date_format,
         "decimal": inputs.decimal_mark,
         "missing": inputs.missing,
+        "earliest": {each.name: each.earliest for each in inputs.features if each.earliest},
     }
 
 
@@ -112,11 +116,9 @@ def model_in(data: bytes) -> Model:
 
 
 def stored_inputs(stored: dict[str, Any]) -> Inputs:
-    names, origins = items(stored, "features", str), field(stored, "days_since", dict)
+    names, origins = items(stored, "features", str), cells_by_name(stored, "days_since")
     if not names or len(set(names)) < len(names):
         raise damaged("features")
-    if not all(origin and isinstance(origin, str) for origin in origins.values()):
-        raise damaged("days_since")
     target, left_out = field(stored, "target", str), items(stored, "left_out", str)
     if not stored.keys() & {"version", "inputs"}:
         return Inputs([Feature(name, origin=origins.get(name)) for name in names], target, left_out)
@@ -124,22 +126,40 @@ def stored_inputs(stored: dict[str, Any]) -> Inputs:
     columns = items(stored, "inputs", dict)
     if len(columns) != len(names):
         raise damaged("inputs")
-    date_format = field(stored, "date_format", str, NOTHING)
-    if date_format and fault_in(date_format):
-        raise damaged("date_format")
+    earliest = cells_by_name(stored, "earliest") if "earliest" in stored else {}  # new in 0.4.0
     if field(stored, "decimal", str, NOTHING) not in (".", ",", None):
         raise damaged("decimal")
     return Inputs(
-        features=[stored_feature(name, c, origins.get(name)) for name, c in zip(names, columns)],
+        features=[
+            stored_feature(name, column, origins.get(name), earliest.get(name))
+            for name, column in zip(names, columns)
+        ],
         target=target,
         left_out=left_out,
-        date_format=date_format,
+        date_format=stored_date_format(stored, origins),
         decimal_mark=stored["decimal"],
         missing=tuple(items(stored, "missing", str)),
     )
 
 
-def stored_feature(name: str, column: dict[str, Any], origin: str | None) -> Feature:
+def stored_date_format(stored: dict[str, Any], origins: dict[str, str]) -> str | None:
+    date_format = without_shorthands(field(stored, "date_format", str, NOTHING) or "")
+    if "%Z" in date_format:  # 0.3.0 took it. It stands for the zone that the fitted times named
+        named = (
+            (origin, date_format.replace("%Z", word))
+            for origin in origins.values()
+            for word in re.findall("[A-Za-z]+", origin)
+        )
+        fitting = (form for origin, form in named if not fault_in(form) and moment_of(origin, form))
+        date_format = next(fitting, date_format.replace("%Z", "UTC"))
+    if date_format and fault_in(date_format):
+        raise damaged("date_format")
+    return date_format or None
+
+
+def stored_feature(
+    name: str, column: dict[str, Any], origin: str | None, earliest: str | None
+) -> Feature:
     kind, unit = field(column, "kind", str), items(column, "unit", str)
     if kind not in KINDS or len(unit) != 2:
         raise damaged("inputs")
@@ -151,6 +171,7 @@ def stored_feature(name: str, column: dict[str, Any], origin: str | None) -> Fea
         origin=origin,
         time_column=field(column, "time_column", str, NOTHING),
         is_leap_year=field(column, "leap_year", bool, NOTHING),
+        earliest=earliest,
     )
 
 
@@ -163,6 +184,13 @@ def field(stored: dict[str, Any], key: str, *types: type) -> Any:
 def items(stored: dict[str, Any], key: str, *types: type) -> list[Any]:
     found: list[Any] = field(stored, key, list)
     if any(type(item) not in types for item in found):
+        raise damaged(key)
+    return found
+
+
+def cells_by_name(stored: dict[str, Any], key: str) -> dict[str, str]:
+    found: dict[str, str] = field(stored, key, dict)
+    if not all(cell and isinstance(cell, str) for cell in found.values()):
         raise damaged(key)
     return found
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import codecs
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from io import StringIO
+from io import StringIO, TextIOWrapper
 from itertools import chain, repeat
 from typing import TextIO
 
@@ -17,9 +18,10 @@ from ..host.text import counted
 from .fit_arguments import add_columns, add_reading
 from .table.options import Options, Refusal
 from .table.reader import Table
-from .table.source import UNREADABLE
 
 STANDARD_INPUT = "-"
+USUAL_ENCODINGS = ("utf-8", "cp1252", "utf-16")
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 MAX_LINE, CHUNK = 1_000_000, 32_768  # characters
 LATEST_CHUNKS = 4
 MOST_OPTIONS = 3  # in one piece of advice, for a file with several faults
@@ -68,16 +70,21 @@ def open_table(
 ) -> Iterator[Table]:
     """Advice is limited to the options that start as one of `allowed` does."""
     try:
-        with open(source_of(name), encoding=arguments.encoding, newline="") as file:
-            lines = Lines(file)
+        with open(source_of(name), "rb") as data:
+            has_byte_order_mark = data.peek().startswith(BYTE_ORDER_MARKS)
+            lines = Lines(TextIOWrapper(data, arguments.encoding, newline=""))
             try:
-                yield reader(lines, table_options(arguments))
+                table = reader(lines, table_options(arguments))
+                table.has_byte_order_mark = has_byte_order_mark
+                yield table
             except Refusal as refusal:
                 raise Trials(lines, arguments, reader, allowed).sifted(refusal) from None
     except UnicodeError as error:
+        failed = codecs.lookup(arguments.encoding).name.removesuffix("-sig")
+        others = " or ".join(other for other in USUAL_ENCODINGS if other != failed)
         raise InvalidInput(
             f"cannot read {name} as text: {error}."
-            " Give its --encoding, such as cp1252 or utf-16. Save a workbook as CSV first"
+            f" Give its --encoding, such as {others}. Save a workbook as CSV first"
         ) from None
 
 
@@ -140,7 +147,8 @@ class Trials:
             advice = " ".join([*given, remedy])
             result = self.result(advice)
             if isinstance(result, Table):
-                yield advice, when + losses(result)
+                if result.rows:
+                    yield advice, when + losses(result)
             elif not isinstance(result, Refusal):
                 self.obstacle = str(result) if str(result).startswith("line") else self.obstacle
             elif len(given) + 1 < MOST_OPTIONS:
@@ -150,6 +158,6 @@ class Trials:
 
 
 def losses(table: Table) -> str:
-    dropped = table.skipped.count(UNREADABLE)
+    dropped = table.skipped.dropped
     rows = counted(dropped + table.rows, "row")
     return f" (this drops {dropped:,} of the {rows} tried)" if dropped else ""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import io
+import os
 import re
+import stat
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from functools import partial
 
 from ..errors import InvalidInput
@@ -25,6 +28,8 @@ NEEDS_QUOTES = re.compile(r'["\r\n]')
 def run(options: Namespace) -> int:
     if options.model == options.file == STANDARD_INPUT:
         raise InvalidInput("the model and the table cannot both be standard input")
+    for name in options.model, options.file:
+        check_not_output(name)
     model = read_model(options.model)
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # so that every cell comes out whole
@@ -35,6 +40,14 @@ def run(options: Namespace) -> int:
     for sentence in describe_skipped(table.skipped, verb="No prediction for"):
         print(sentence, file=sys.stderr)
     return 0
+
+
+def check_not_output(name: str) -> None:
+    """With `>> FILE`, each row that is written would be read again, until the disk is full."""
+    with suppress(io.UnsupportedOperation):  # the output is no file
+        output = os.fstat(sys.stdout.fileno())
+        if stat.S_ISREG(output.st_mode) and os.path.samestat(output, os.stat(source_of(name))):
+            raise InvalidInput(f"{name}: the input is also the output. Write to another file")
 
 
 def read_model(name: str) -> Model:
@@ -58,6 +71,8 @@ class Output:
         self.mark = source.options.decimal_mark or source.decimal_mark() or usual
         if is_unseparated:
             self.separator = ";" if self.mark == "," else ","
+        # Without the mark, Excel does not take the file for UTF-8.
+        self.opening = "\ufeff" if table.has_byte_order_mark and not sys.stdout.isatty() else ""
         self.heading: list[list[str]] = []
         if source.header:
             name = f"predicted {model.inputs.target}"
@@ -82,7 +97,8 @@ class Output:
         rows = [list(map(as_text, row)) for row in rows]
         if sys.stdout.isatty():
             rows = [[printable(cell, keep_lines=True) for cell in row] for row in rows]
-        sys.stdout.write("".join(map(self.line_of, rows)))
+        sys.stdout.write(self.opening + "".join(map(self.line_of, rows)))
+        self.opening = ""
 
     def line_of(self, cells: list[str]) -> str:
         """Unlike `csv.writer`, this shows an empty cell between spaces, and quotes a lone CR."""

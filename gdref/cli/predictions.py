@@ -13,13 +13,13 @@ from ..exact import from_float
 from .measures import is_finite
 from .model import Feature, Inputs
 from .table.cells import DAY, NUMBER, TEXT, TIME
-from .table.columns import Column, find_column, formats_of, set_mark
+from .table.columns import UNNAMED, Column, find_column, formats_of, named, set_mark
 from .table.formats import Dates, Format, Numbers, Unreadable
 from .table.header import are_units
 from .table.options import Options
 from .table.reader import FEWEST_COLUMNS, Table
 from .table.rows import Batch, Row, cell_at, trimmed
-from .table.sieve import CAPTION, Sieve
+from .table.sieve import CAPTION, DECLARED, Sieve
 from .table.source import Source
 
 Answer = tuple[int, list[str], Optional[float]]  # a row's line, its cells and its prediction
@@ -45,8 +45,11 @@ class Queries(NamedTuple):
 class QuerySieve(Sieve):
     """Among rows to predict, one that has no numbers keeps its place."""
 
-    def __init__(self, source: Source, used: list[Column], formats: list[Format]) -> None:
+    def __init__(
+        self, source: Source, used: list[Column], formats: list[Format], target: str
+    ) -> None:
         super().__init__(source, used, formats)
+        self.targets = [column for column in named(self.unused, target) if column.kind.is_value]
         self.gaps: list[Row] = []
         self.last_gap_line = 0
         self.note_rows: list[Row] = []  # gaps too, if data follows them
@@ -79,9 +82,15 @@ class QuerySieve(Sieve):
             (self.note_rows if self.notes else self.gaps).append(row)
 
     def drop(self, row: Row, problem: str) -> None:
-        super().drop(row, problem)
+        super().drop(row, DECLARED if self.would_be_skipped_by_a_fit(row) else problem)
         self.gaps.append(row)
         self.last_gap_line = row[0]
+
+    def would_be_skipped_by_a_fit(self, row: Row) -> bool:
+        """A table that can be fitted can be predicted too, with its notes and its totals."""
+        _, cells = row
+        fitted = self.used + self.targets
+        return bool(self.targets) and (self.has_label(cells) or self.is_prose(cells, fitted))
 
     def drop_notes(self) -> None:
         super().drop_notes()
@@ -90,17 +99,22 @@ class QuerySieve(Sieve):
 
 
 def queries_in(table: Table) -> Iterator[Queries]:
-    """Every row, in order."""
+    """Every row, in order.
+
+    The table looks for missing-value codes once it has seen whole columns. The latest batch waits
+    for that, so a short table that is refused prints nothing.
+    """
     assert isinstance(table.sieve, QuerySieve)
     gaps = table.sieve.gaps
+    waiting: list[Queries] = []
     for batch in table:
-        table.check_values()  # now, as the rows are written out as they come
+        yield from waiting
         count = len(gaps)
         if table.source.options.totals == "drop":  # the table reads ahead, so later gaps must wait
             count = sum(line < batch.lines[-1] for line, _ in gaps) if batch.lines else 0
-        yield Queries(batch, gaps[:count])
+        waiting = [Queries(batch, gaps[:count])]
         del gaps[:count]
-    yield Queries(Batch([], []), gaps)
+    yield from [*waiting, Queries(Batch([], []), gaps)]
 
 
 def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> Table:
@@ -115,7 +129,10 @@ def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> 
         missing=options.missing + inputs.missing,
         totals=options.totals or "keep",
     )
-    known = [*names, inputs.target, *inputs.left_out]
+    # After decimal commas, it is no argument for splitting `4,75` that it gives a `column 2`.
+    has_commas = "," in (inputs.decimal_mark, options.decimal_mark)
+    others = [inputs.target, *inputs.left_out]
+    known = names + [name for name in others if not (has_commas and UNNAMED.fullmatch(name))]
     source = Source(lines, options, min(len(names), FEWEST_COLUMNS), known)
     used = [column_for(feature, source, inputs) for feature in features]
     if len({column.index for column in used}) < len(used):
@@ -128,7 +145,7 @@ def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> 
             count_days_as_fitted(form, feature, column, inputs)
         elif isinstance(form, Numbers) and inputs.decimal_mark == ",":
             form.expects_comma = True
-    return Table(QuerySieve(source, used, formats))
+    return Table(QuerySieve(source, used, formats, inputs.target))
 
 
 def column_for(feature: Feature, source: Source, inputs: Inputs) -> Column:
@@ -148,8 +165,8 @@ def column_for(feature: Feature, source: Source, inputs: Inputs) -> Column:
     if fitted != DAY or ":" not in (feature.origin or "") or ":" in "".join(column.sample):
         return column
     # The fitted dates had times. Here they may be in a column that the model does not name.
-    named = [*inputs.left_out, *(other.name for other in inputs.features)]
-    times = [other for other in source.columns if other.kind == TIME and other.name not in named]
+    taken = [*inputs.left_out, *(other.name for other in inputs.features)]
+    times = [other for other in source.columns if other.kind == TIME and other.name not in taken]
     if len(times) > 1:
         raise InvalidInput(f"several columns could hold the times of {column.name!r}")
     return column.with_time(times[0]) if times else column
@@ -158,6 +175,7 @@ def column_for(feature: Feature, source: Source, inputs: Inputs) -> Column:
 def count_days_as_fitted(form: Dates, feature: Feature, column: Column, inputs: Inputs) -> None:
     """The origin is in the fitted table's format, which this table need not have."""
     origin = feature.origin or ""
+    earliest = feature.earliest or origin
     date_format = inputs.date_format if feature.kind else form.date_format
     fitted = Dates(date_format, feature.kind or column.kind, [origin])
     if not {form.unit, fitted.unit} <= {"century", "year"} and form.unit != fitted.unit:
@@ -167,6 +185,7 @@ def count_days_as_fitted(form: Dates, feature: Feature, column: Column, inputs: 
     fitted.is_leap_year = form.is_leap_year
     try:
         form.start = fitted.read(origin)
+        form.earliest_fitted = fitted.read(earliest), earliest
     except (Unreadable, InvalidInput):
         cure = "The model is damaged" if feature.kind else "Give the --date-format that was fitted"
         raise InvalidInput(f"the model's first date, {origin!r}, cannot be read. {cure}") from None

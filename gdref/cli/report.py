@@ -15,7 +15,7 @@ from .outcome import BRIEF_STATUSES, Outcome, Run, alpha_text, best_of, runs_in
 from .predictions import Answer, Queries
 from .redundancy import Redundancy, redundancies
 from .table.reader import Table
-from .table.source import SUMMARY, UNREADABLE, Skipped
+from .table.source import Skipped
 
 STATUSES = {
     "converged": "converged",
@@ -61,7 +61,7 @@ def table_json(table: Table) -> dict[str, object]:
         "features": features,
         "left_out": [column.name for column in table.unused],
         "rows": table.rows,
-        "dropped": table.skipped.count(UNREADABLE) + table.skipped.count(SUMMARY),
+        "dropped": table.skipped.dropped,
         "header": header.line if header else None,
         "skipped": skipped_json(table.skipped),
         "days_since": table.origins(),

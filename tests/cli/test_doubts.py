@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from gdref.cli.main import main
+
 from .fit_support import fit_text, skipped
 
 NAMED = "n,x,y\na,1.5,5\nb,2,7.25\nc,3,9\nd,7,11\n"
@@ -217,7 +219,90 @@ def test_unpadded_times_need_no_format(fit):
     assert fit("16:5:52\t0\n16:6:2\t10\n").report["w"] == [86_400]
 
 
-@pytest.mark.parametrize("date_format", ["%Q", "%d/%d", "%"])
-def test_a_format_that_strptime_refuses_shows_why(fit, date_format):
+@pytest.mark.parametrize(
+    "date_format, words",
+    [
+        ("%Q", "%Q is not a directive"),
+        ("%H:%M %Z", "%Z would ignore the zone"),
+        ("%d/%d", "redefinition"),
+        ("%", "cannot use '%'"),
+        ("%a %H:%M", "a weekday or a week"),
+        ("%Y-W%W", "a weekday or a week"),
+        ("%W %a", "a weekday or a week"),
+        ("%b %Y %A", "a weekday or a week"),
+        ("%H:%M %p", "%p counts only with %I"),
+    ],
+)
+def test_a_format_that_would_be_misread_is_refused_with_the_reason(capsys, date_format, words):
     with pytest.raises(SystemExit, match="2"):
-        timed(fit, ["1/2", "2/2"], date_format)
+        main(["fit", "table.csv", "--date-format", date_format])
+    assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["Mean of two trips", "Total of 3 bags", "paid in total", "above average", "the sum due"],
+)
+@pytest.mark.parametrize("options", [[], ["--totals", "drop"]])
+@pytest.mark.parametrize("below", ["", LONG])
+def test_a_note_is_no_label(fit, cell, options, below):
+    text = f"{NAMED}{cell},4,6\n{below}"
+    assert fit(text, *options).report["rows"] == text.count("\n") - 1
+
+
+@pytest.mark.parametrize("label", ["Total", "Mean (kg)", "Total assets", "New York Total"])
+def test_a_question_about_a_label_quotes_it(fit, label):
+    assert f"line 6 is labelled as a summary, by '{label}'" in fit(f"{NAMED}{label},4,6\n").err
+
+
+@pytest.mark.parametrize("label, is_asked", [("Class average", True), ("Eve", False)])
+def test_a_phrase_with_a_summary_s_word_counts_if_the_numbers_agree(fit, label, is_asked):
+    text = f"n,x,y\na,1,5\nb,2,7\nc,6,12\n{label},3,8\n"
+    assert ("holds the mean" in fit(text).err) == is_asked
+
+
+@pytest.mark.parametrize(
+    "header, rows, options, words",
+    [
+        ("d,t", ["2024-01-01,06:00", ",12:00", "2024-01-02,06:00"], [], "'d': the cell is empty"),
+        ("d,t", ["2024-01-01,06:00", "2024-01-01,", "2024-01-02,06:00"], [], "'t': the cell is"),
+        ("d", ["2024-01-01 06:00", "18:00", "2024-01-02 06:00"], [], "a time with no date"),
+        ("d", ["2024-01-01", "2024-02", "2024-01-02"], [], "'2024-02' is not a date or time like"),
+        (
+            "d,t",
+            ["1/1/2024,06:00", "1/1/2024,", "2/1/2024,06:00"],
+            ["--date-format", "%d/%m/%Y"],
+            "'t': the cell is empty",
+        ),
+        (
+            "d",
+            ["1/1/2024 06:00", "18:00", "2/1/2024 06:00"],
+            ["--date-format", "%d/%m/%Y %H:%M"],
+            "a time with no date",
+        ),
+    ],
+)
+def test_a_moment_that_is_not_whole_is_a_missing_cell(fit, header, rows, options, words):
+    text = f"{header},y\n" + "".join(f"{row},{y}\n" for row, y in zip(rows, [6, 12, 30]))
+    error = fit(text, *options).err
+    assert "line 3" in error and words in error
+    report = fit(text, "--drop-missing", *options).report
+    assert (report["rows"], report["w"], report["b"]) == (2, [24], 6)
+
+
+def test_a_date_among_times_is_a_missing_cell(fit):
+    text = "t,y\n06:00,6\n2024-01-01 09:00,1\n12:00,12\n"
+    assert "line 3" in fit(text).err and fit(text, "--drop-missing").report["w"] == [24]
+
+
+@pytest.mark.parametrize(
+    "cells, date_format",
+    [
+        ("12/31/23,01/01/24", "%D"),
+        ("2023-12-31 06:00:00,2024-01-01 06:00:00", "%F %T"),
+        ("31 Dec 2023 6:00,1 Jan 2024 6:00", "%e %b %Y %R"),
+        ("31/12/2023 UTC,1/1/2024 UTC", "%-d/%-m/%Y UTC"),
+    ],
+)
+def test_shorthands_mean_the_same_on_every_python(fit, cells, date_format):
+    assert timed(fit, cells.split(","), date_format).report["w"] == [1]

@@ -366,12 +366,6 @@ def test_a_total_may_leave_a_column_out(fit, options, gap):
     assert skipped(report) == {"summary of other rows": [6 + len(gap)]}
 
 
-@pytest.mark.parametrize("date_format", ["%a %H:%M", "%Y-W%W", "%W %a", "%b %Y %A", "%H:%M %p"])
-def test_a_format_with_a_part_that_would_be_ignored_is_refused(fit, date_format):
-    with pytest.raises(SystemExit, match="2"):
-        fit(LINE, "--date-format", date_format)
-
-
 @pytest.mark.parametrize(
     "cells, date_format",
     [("2024-W05-1 2024-W06-2", "%G-W%V-%u"), ("Mon/1/1/2024 Tue/9/1/2024", "%a/%d/%m/%Y")],
@@ -445,3 +439,46 @@ def test_whole_numbers_are_rounded_only_in_e_notation(fit):
     for form, dependent in ("{},{},{}\n", []), ("{:.20E},{:.20E},{}\n", ["column 2"]):
         text = "".join(form.format(*map(Decimal, row)) for row in rows)
         assert fit(text, "--alpha", 1e-60, "--steps", 0).report["dependent"] == dependent
+
+
+def test_advice_counts_the_summaries_that_it_drops(fit):
+    text = NAMED + "Total,1,1\ne,?,2\nf,5,6\n"
+    [advice] = [line for line in fit(text).err.splitlines() if "--totals drop" in line]
+    assert "drops 2 of the 7 rows" in advice
+    assert fit(text, "--totals", "drop", "--drop-missing").report["dropped"] == 2
+
+
+def test_no_option_is_offered_that_leaves_no_rows(fit):
+    text = "n,x,y\nNorth Total,1,3\nother,4,\nSouth Total,2,5\n"
+    result = fit(text, "--drop-missing")
+    assert result.remedies == [["--totals", "keep"]]
+    assert "none is left" in fit(text, "--drop-missing", "--totals", "drop").err
+
+
+def test_a_line_narrower_than_the_table_is_not_offered_as_its_names(fit):
+    result = fit("March 3, 2004.\n1 1 3 4\n2 2 5 1\n3 4 9 2\n")
+    assert "line 1 has 3 cells" in result.err and result.remedies == [["--drop-missing"]]
+
+
+@pytest.mark.parametrize(
+    "encoding, offered", [("utf-8", "cp1252 or utf-16"), ("windows-1252", "utf-8 or utf-16")]
+)
+def test_the_encoding_that_failed_is_not_offered(tmp_path, encoding, offered):
+    (tmp_path / "table.csv").write_bytes(b"x,\x81\n1,2\n")
+    assert f"such as {offered}." in fit_file(tmp_path / "table.csv", "--encoding", encoding).err
+
+
+@pytest.mark.parametrize("flags, is_offered", [("---7", True), ("--87", False)])
+@pytest.mark.parametrize("first", ["{}", "2024-01-0{}"])
+def test_another_target_comes_first_if_the_last_column_is_mostly_empty(
+    fit, flags, is_offered, first
+):
+    rows = (
+        f"{first.format(x)},{2 * x},{flag.strip('-')}\n" for x, flag in zip([1, 2, 4, 5], flags)
+    )
+    text = "x,y,flag\n" + "".join(rows)
+    remedies = fit(text).remedies
+    assert remedies[-1] == ["--drop-missing"] and (remedies[0][0] == "--target") == is_offered
+    if is_offered:
+        report = fit(text, *remedies[0]).report
+        assert (report["target"], report["rows"], report["w"]) == ("y", 4, [2])

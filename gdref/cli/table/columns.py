@@ -24,6 +24,7 @@ MEASURE = re.compile(
     r"(?:\d{1,20}(?:[.,]\d{1,20})? ?(?:[a-z°]{1,7}|[*#±'\"]{1,2}|$) ?){1,2}"
 )
 LABEL = re.compile(r"\d+([A-Ja-f]|st|nd|rd|th)?")  # as 3B and 4th are, but not 900g or 2M
+UNNAMED = re.compile(r"column \d+")
 INDEX_NAMES = ("", "Unnamed: 0", "..")  # as R, pandas and reST head a column of row numbers
 
 
@@ -39,6 +40,10 @@ class Column:
     @property
     def role(self) -> str:
         return "unnamed index" if self.is_index else self.kind.name
+
+    @property
+    def is_mostly_empty(self) -> bool:
+        return 2 * sum(kind_of(cell) == EMPTY for cell in self.sample) > len(self.sample)
 
     @property
     def is_undecided(self) -> bool:
@@ -59,11 +64,16 @@ class Column:
         own = list(map(itemgetter(self.index), rows))
         if not self.time:
             return own
-        return [f"{day.strip()} {time.strip()}" for day, time in zip(own, self.time.cells_in(rows))]
+        return list(map(joined_moment, own, self.time.cells_in(rows)))
 
     def with_time(self, time: Column) -> Column:
-        sample = [f"{day} {clock}" for day, clock in zip(self.sample, time.sample)]
-        return replace(self, sample=sample, time=time)
+        return replace(self, sample=list(map(joined_moment, self.sample, time.sample)), time=time)
+
+
+def joined_moment(day: str, time: str) -> str:
+    """If either part is blank, the whole moment is missing."""
+    day, time = day.strip(), time.strip()
+    return f"{day} {time}" if day and time else ""
 
 
 def describe_columns(layout: Layout, date_format: str | None) -> list[Column]:

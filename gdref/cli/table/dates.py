@@ -10,7 +10,8 @@ from itertools import product
 from typing import NamedTuple
 
 NANOSECONDS_A_SECOND = 10**9
-NANOSECONDS_A_DAY = 86_400 * NANOSECONDS_A_SECOND
+NANOSECONDS_AN_HOUR = 3600 * NANOSECONDS_A_SECOND
+NANOSECONDS_A_DAY = 24 * NANOSECONDS_AN_HOUR
 REMEMBERED_DATES = 2048  # a date may be read more than once
 EPOCH = datetime(1904, 1, 1)  # what has no year is put in a leap year
 
@@ -28,6 +29,13 @@ ISO = re.compile(
     r"(?:(\d{4})-(\d\d?)(?:-(\d\d?))?(?:[T ]|$))?"
     r"(?:(\d\d?):(\d\d|\d(?=:))(?::(\d\d?)(?:\.(\d{1,9}))?)? ?(Z|UTC|([-+])(\d\d):?(\d\d)?)?)?"
 )
+ISO_MONTH = re.compile(r"\d{4}-\d\d?")
+# The directives that every Python reads alike, and whose values all count. %Z is not one of them.
+KNOWN_LETTERS = set("YyGmbBdjUWVaAuwHIpMSfzcxX%")
+# Only later versions of Python read these, or flags such as the - in %-d.
+SHORTHANDS = {"F": "%Y-%m-%d", "D": "%m/%d/%y", "T": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p"}
+SHORTHANDS |= {"e": "%d", "k": "%H", "l": "%I", "P": "%p", "n": " ", "t": " "}
+DIRECTIVE = re.compile(r"%[-_0^#]*\d*[OE]?:?(.)")
 # The largest unit that a format holds, by the letters of its directives.
 UNITS = {"YGc": "century", "yx": "year", "mbBj": "month", "d": "day", "HIX": "hour", "M": "minute"}
 # Formats for strptime, less the % before each letter.
@@ -42,6 +50,33 @@ USUAL_TIMES = ["", "H:M", "H:M:S", "H:M:S.f", "I:M p", "I:M:S p"]
 class Moment(NamedTuple):
     nanoseconds: int  # since the epoch
     has_zone: bool
+
+
+class Cycle(NamedTuple):
+    """A time that leaves out this unit starts again after each one."""
+
+    length: int  # in nanoseconds
+    name: str
+
+
+# By the largest unit that is written. A `year` has two digits.
+CYCLES = {
+    "year": Cycle(length=36_525 * NANOSECONDS_A_DAY, name="century"),
+    "month": Cycle(length=366 * NANOSECONDS_A_DAY, name="year"),
+    "day": Cycle(length=31 * NANOSECONDS_A_DAY, name="month"),
+    "hour": Cycle(length=NANOSECONDS_A_DAY, name="day"),
+    "minute": Cycle(length=NANOSECONDS_AN_HOUR, name="hour"),
+    "second": Cycle(length=60 * NANOSECONDS_A_SECOND, name="minute"),
+}
+
+
+def without_shorthands(date_format: str) -> str:
+    """The same format, as every version of Python reads it.
+
+    >>> without_shorthands("%-d %b %Y %R")
+    '%d %b %Y %H:%M'
+    """
+    return DIRECTIVE.sub(lambda found: SHORTHANDS.get(found[1], f"%{found[1]}"), date_format)
 
 
 def largest_unit(date_format: str) -> str:
@@ -66,7 +101,7 @@ def moment_of(cell: str, date_format: str | None) -> Moment | None:
     except ValueError:
         return None
     span = found.replace(tzinfo=None) - EPOCH - (found.utcoffset() or timedelta())
-    return Moment(span // timedelta(microseconds=1) * 1000, "%z" in date_format.lower())
+    return Moment(span // timedelta(microseconds=1) * 1000, found.tzinfo is not None)
 
 
 def iso_moment(cell: str) -> Moment | None:
@@ -84,6 +119,10 @@ def iso_moment(cell: str) -> Moment | None:
 def fault_in(date_format: str) -> str | None:
     """Why `strptime` cannot use the format, or would ignore a part of it."""
     used = set(re.findall("%(.)", date_format))
+    if "Z" in used:
+        return "%Z would ignore the zone. Write its name, such as UTC, or use %z for +01:00"
+    if unknown := used - KNOWN_LETTERS:
+        return f"%{min(unknown)} is not a directive that gdref reads"
     weekday, week, year, day = (used & set(letters) for letters in ("aAuw", "UWV", "YyG", "djcx"))
     if (weekday or week) and not day and not (weekday and week and year):
         return "a weekday or a week counts only with the other and a year, as in %G-W%V-%u"

@@ -14,8 +14,8 @@ from ..._columns import Column as Values, as_column
 from ..._inputs import as_exact
 from ...errors import InvalidInput
 from ...exact import Vector
-from .cells import PLAIN_NUMBER, PLAIN_SIGNS, TIME, TRUTHS, Kind, kind_of, readings
-from .dates import NANOSECONDS_A_DAY, Moment, largest_unit, moment_of
+from .cells import DAY, PLAIN_NUMBER, PLAIN_SIGNS, TIME, TRUTHS, Kind, kind_of, readings
+from .dates import CYCLES, ISO_MONTH, NANOSECONDS_A_DAY, Moment, largest_unit, moment_of
 from .options import Options, Refusal
 
 ALL_ZEROS, NO_NUMBERS = str.maketrans("123456789", "0" * 9), str.maketrans("", "", "-0.\n")
@@ -156,46 +156,88 @@ class Dates:
         iso_unit = "hour" if kind == TIME else "century"
         self.unit = largest_unit(date_format) if date_format else iso_unit
         self.has_zone: bool | None = None
+        self.has_days = any(kind_of(c) == DAY and not ISO_MONTH.fullmatch(c) for c in cells)
         # Days with no year are in a leap year if 29 February comes. None until that shows.
         self.lacks_year = self.unit == "month" and "%j" not in (date_format or "")
         moments = filter(None, map(self.moment, cells if self.lacks_year else []))
         days = {moment.nanoseconds // NANOSECONDS_A_DAY for moment in moments}
         self.is_leap_year = True if LEAP_DAY in days else None
+        self.earliest: tuple[int, str] | None = None  # of the times read, with its cell
+        self.earliest_fitted: tuple[int, str] | None = None  # set if these are times to predict
 
     def moment(self, cell: str) -> Moment | None:
+        if not self.date_format:
+            return self.iso_moment(cell)
         if found := moment_of(cell, self.date_format):
             return found
         day, _, clock = cell.rpartition(" ")  # the format may be for the day alone
         midnight, time = moment_of(day, self.date_format), moment_of(clock, None)
         if midnight and time and kind_of(clock) == TIME:
             return time._replace(nanoseconds=midnight.nanoseconds + time.nanoseconds)
-        is_alike = self.unit in (("hour",) if kind_of(cell) == TIME else ("century", "year"))
-        return moment_of(cell, None) if is_alike else None
+        return self.iso_moment(cell)
+
+    def iso_moment(self, cell: str) -> Moment | None:
+        """It must be whole: not `18:00` among dates, nor `2024-01` among days."""
+        has_year = cell[:4].isdecimal()
+        is_alike = self.unit in (("century", "year") if has_year else ("hour",))
+        lacks_day = self.has_days and ISO_MONTH.fullmatch(cell)
+        return moment_of(cell, None) if is_alike and not lacks_day else None
 
     def read(self, cell: str) -> int:
         moment = self.moment(cell)
-        if not moment and self.date_format and kind_of(cell).is_value:
-            # Dropping it would hide that days and months have been swapped.
-            raise InvalidInput(f"{cell!r} does not fit the date format {self.date_format!r}")
         if not moment:
-            raise Unreadable("is not a date")
+            raise self.fault_of(cell)
         if self.has_zone not in (None, moment.has_zone):
             has, had = ("a", "none") if moment.has_zone else ("no", "one")
             raise InvalidInput(f"{cell!r} has {has} time zone, but the first time fitted has {had}")
-        self.has_zone, day = moment.has_zone, moment.nanoseconds // NANOSECONDS_A_DAY
-        if not self.lacks_year or day < LEAP_DAY:
-            return moment.nanoseconds
+        self.has_zone = moment.has_zone
+        time = self.in_its_year(cell, moment.nanoseconds) if self.lacks_year else moment.nanoseconds
+        if self.earliest_fitted:
+            self.check_cycle(cell, time, *self.earliest_fitted)
+        return time
+
+    def fault_of(self, cell: str) -> Exception:
+        lacks_date = kind_of(cell) == TIME and self.unit not in ("hour", "minute", "second")
+        if lacks_date:
+            return Unreadable("is a time with no date")
+        if self.date_format and kind_of(cell).is_value:
+            # Dropping it would hide that days and months have been swapped.
+            return InvalidInput(f"{cell!r} does not fit the date format {self.date_format!r}")
+        return Unreadable("is not a date or time like the rest of its column")
+
+    def in_its_year(self, cell: str, time: int) -> int:
+        """A day with no year is first read in a leap year, which may prove to be a day too long."""
+        day = time // NANOSECONDS_A_DAY
+        if day < LEAP_DAY:
+            return time
         if day == LEAP_DAY and self.is_leap_year is False:
             raise InvalidInput(
                 f"{cell!r} is a leap day, but days were counted without it. Add years"
             )
         self.is_leap_year = self.is_leap_year or day == LEAP_DAY
-        return moment.nanoseconds - (0 if self.is_leap_year else NANOSECONDS_A_DAY)
+        return time if self.is_leap_year else time - NANOSECONDS_A_DAY
+
+    def check_cycle(self, cell: str, time: int, first_time: int, first_cell: str) -> None:
+        """After a fit on December, `05/01` is more likely the next January than the last."""
+        cycle = CYCLES.get(self.unit)
+        if not cycle or 2 * (first_time - time) <= cycle.length:
+            return
+        if self.unit == "year" and self.iso_moment(cell):  # which gives its century
+            return
+        raise InvalidInput(
+            f"{cell!r} does not say its {cycle.name}, so it could come before the fitted"
+            f" {first_cell!r} or in the next {cycle.name}. Write the {cycle.name} in both tables,"
+            " and fit again"
+        )
 
     def values(self, cells: Sequence[str]) -> Values:
+        cells = [cell.strip() for cell in cells]
+        times = list(map(self.read, cells))
         if not self.origin:
-            self.origin, self.start = cells[0].strip(), self.read(cells[0].strip())
-        tops = [self.read(cell.strip()) - self.start for cell in cells]
+            self.origin, self.start = cells[0], times[0]
+        least = min(zip(times, cells))
+        self.earliest = min(self.earliest or least, least)
+        tops = [time - self.start for time in times]
         step = math.gcd(NANOSECONDS_A_DAY, *tops)
         days = Vector([top // step for top in tops], NANOSECONDS_A_DAY // step)
         return Values(days, {Fraction}, values=())

@@ -11,7 +11,7 @@ from .block import Block
 from .cells import NUMBER, TEXT, readings
 from .names import could_be_row_names, is_commented, names_in
 from .options import Refusal
-from .rows import Row, is_marked, is_setting, trimmed
+from .rows import LINE_BREAK, Row, is_marked, is_setting, trimmed
 
 YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(
@@ -28,6 +28,11 @@ MOST_SETTINGS = 3  # rows of them that have the data's shape, as instruments wri
 class Header(NamedTuple):
     line: int
     names: list[str]
+
+    @property
+    def last_line(self) -> int:
+        """A quoted name may hold a line break."""
+        return self.line + len(LINE_BREAK.findall(" ".join(self.names)))
 
 
 def find_headers(block: Block) -> list[Header]:

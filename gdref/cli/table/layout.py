@@ -56,14 +56,26 @@ def find_layout(sample: Sample, options: Options) -> Layout:
 
 def plain_layouts(layouts: list[Layout]) -> list[Layout]:
     """Those whose separator splits the names and all the rows alike. The likeliest comes first."""
-    plain = [layout for layout in layouts if layout.block.plain_header]
+    tops = [(each.block.plain_header[0], each) for each in layouts if each.block.plain_header]
+    # A wrong separator may take a row of data for the names, which then stand too low.
+    plain = [layout for line, layout in tops if line == min(top for top, _ in tops)]
     spaced = [layout for layout in plain if layout.block.separator.startswith(" ")]
     others = [layout for layout in plain if layout not in spaced]
     # Commas split `Mass, kg;Price, EUR` and `1,5;2,5` alike too, but they leave `5;2` in one cell.
     others = [layout for layout in others if not has_joined_numbers(layout.block)] or others
-    # Text has spaces anyway. They compete only with commas, which may be decimal marks.
-    has_commas = any(layout.block.separator == "," for layout in others)
-    return others + spaced if has_commas else others
+    commas = [layout.block for layout in others if layout.block.separator == ","]
+    rivals = [each for each in spaced if commas and spaces_compete(each.block, commas[0])]
+    return others + rivals
+
+
+def spaces_compete(by_spaces: Block, by_commas: Block) -> bool:
+    """Text has spaces anyway. They compete only with commas, which may be decimal marks."""
+    texts = [cells for cells, kind in zip(by_spaces.columns, by_spaces.kinds) if kind == TEXT]
+    return (
+        len(by_spaces.typical) >= len(by_commas.typical)
+        and any(" " in cell for cell in by_commas.typical[0][1])
+        and not any("," in cells[0] for cells in texts)
+    )
 
 
 def guessed_layouts(layouts: list[Layout]) -> list[Layout]:
@@ -137,7 +149,11 @@ def is_rival(other: Layout, best: Layout) -> bool:
     """Whether the other separator explains the table as well as the best."""
     block = best.block
     if block.separator == " ":  # any title may happen to have a word for each column
-        return not has_joined_numbers(other.block)
+        # With no names to go by, `30,2 of 6,61` is as likely to be three cells between commas.
+        numbers = [j for j in block.places if block.kinds[j].is_number] or [0]
+        has_inner_words = TEXT in block.kinds[numbers[0] : numbers[-1]]
+        is_doubtful = has_inner_words and not best.headers and other.block.separator == ","
+        return is_doubtful or not has_joined_numbers(other.block)
     if other.block.separator != " ":
         return flaws(other) == flaws(best)
     # Names, dates and thousands have spaces too, so spaces rival only a doubtful comma.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ...errors import InvalidInput
 from .codes import Codes
 from .columns import choose_columns, formats_of, with_numbers_as_dates
 from .formats import Dates, Numbers
@@ -19,6 +20,8 @@ FEWEST_COLUMNS = 2  # a feature and the target
 
 class Table:
     """Iterating gives batches, some of which may be empty."""
+
+    has_byte_order_mark = False  # whoever opens the file knows
 
     def __init__(self, sieve: Sieve) -> None:
         self.sieve, self.source, self.skipped = sieve, sieve.source, sieve.skipped
@@ -42,7 +45,10 @@ class Table:
             self.rows += len(batch.lines)
             yield batch
         self.sieve.finish()
-        self.check_values()
+        if not self.rows and not self.source.is_query:
+            raise InvalidInput("every row is labelled as a summary, so none is left to fit")
+        for watch in self.watches.values():
+            watch.check()
         self.summaries.check_first()
 
     def without_summaries(self, batches: Iterator[Batch]) -> Iterator[Batch]:
@@ -64,10 +70,6 @@ class Table:
             batch = self.sieve.batch_of(self.summaries.without_labelled(batch.rows))
         self.summaries.include(batch)
         return batch
-
-    def check_values(self) -> None:
-        for watch in self.watches.values():
-            watch.check()
 
     def origins(self) -> dict[str, str]:
         """The moment from which each used column of dates counts its days."""

@@ -16,8 +16,10 @@ Line = tuple[int, str]  # its number, from 1, and its text
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
 BATCH = 512  # rows: enough to be quick, and few to hold
+SHOWN_CHARACTERS = 40  # of a cell, in a message
 LINE_BREAK = re.compile(r"\r\n?|\n")
-STRAY_QUOTE = re.compile(r'^(# .*)"(?=[^\s",;|][^"]*$)')  # in a comment: it could close no cell
+# A quote in a comment that neither opens a cell, straight after a separator, nor closes one.
+STRAY_QUOTE = re.compile(r'^(# .*)(?<![,;|\t])"(?=[^\s",;|][^"]*$)')
 WIDE_GAP = "  "  # as a separator: two or more spaces, so that a cell may hold one
 WORD, GAP = re.compile(r"\S+"), re.compile(r"\s{2,}")
 RULE = re.compile(r"[-=:+_─,]+|```.*")
@@ -41,9 +43,13 @@ class Batch(NamedTuple):
 
 
 def split(
-    texts: Iterator[str], numbers: Sequence[int], separator: str, keeps_tabs: bool = False
+    texts: Iterator[str], numbers: Sequence[int], separator: str, kept_width: int = 0
 ) -> Iterator[Batch]:
-    """The rows that are not blank. A quoted cell may run over several lines."""
+    """The rows that are not blank. A quoted cell may run over several lines.
+
+    With a `kept_width`, a blank line is a row if it is how a row of that many empty cells looks.
+    """
+    keeps_tabs = kept_width > 1 and separator == "\t"
     delimiter = "\t" if separator == WIDE_GAP else separator
     batches = iter(lambda: prepared(list(islice(texts, BATCH)), separator, keeps_tabs), [])
     reader = csv.reader(chain.from_iterable(batches), delimiter=delimiter, skipinitialspace=True)
@@ -66,6 +72,8 @@ def split(
                     break
                 lines.append(numbers[start])
                 start += 1 + breaks
+        if kept_width == 1:
+            table = [cells or [""] for cells in table]
         if fault or not all(table):
             lines, table = list(compress(lines, table)), list(filter(None, table[: len(lines)]))
         yield Batch(lines, table)

@@ -6,15 +6,17 @@ import re
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from ...errors import InvalidInput
 from .cells import EMPTY, TEXT, kind_of, kinds_of_words
-from .columns import MEASURE, Column
+from .columns import MEASURE, Column, choose_columns
 from .formats import Declared, Format, Unreadable
 from .header import two_tables
 from .options import Refusal
 from .rows import (
     COMMENT_MARK,
+    SHOWN_CHARACTERS,
     SURE_COMMENT,
     Batch,
     Row,
@@ -27,7 +29,6 @@ from .rows import (
 from .source import ABOVE, BELOW, COMMENT, HEADER_AGAIN, RULE, SUMMARY, UNREADABLE, Source
 from .summaries import LAST_ROWS, statistic_named
 
-SHOWN_CHARACTERS = 40  # of a bad cell
 NUMBERED = re.compile(r"\s*#\s*\d")  # as in #2, which is more often a name than a comment
 CAPTION = re.compile(r"[^\W\d]+: [^\W\d]|\(\d+ rows?\)")  # as in `Source: Eurostat, 2023`
 DROP_MISSING = {"--drop-missing": "to drop such rows"}
@@ -151,7 +152,9 @@ class Sieve:
                 if isinstance(fault, Declared) or cell in self.codes:
                     return DECLARED
                 what = f"{cell[:SHOWN_CHARACTERS]!r} {fault}" if cell else "the cell is empty"
-                return f"line {line}, column {column.name!r}: {what}"
+                lacks_time = column.time and not cell_at(cells, column.time.index)
+                name = column.time.name if column.time and lacks_time else column.name
+                return f"line {line}, column {name!r}: {what}"
             except InvalidInput as error:
                 raise Refusal.of(error, f"line {line}, column {column.name!r}") from None
         return None
@@ -221,31 +224,46 @@ class Sieve:
         """What else than a bad row it may be."""
         line, cells = row
         remedies = {}
-        if not (self.headings or self.last_data_line) and TEXT in map(kind_of, cells):
+        may_be_names = len(cells) >= len(self.columns) and TEXT in map(kind_of, cells)
+        if may_be_names and not (self.headings or self.last_data_line):
             remedies[f"--header {line}"] = "if these are the names"
         if may_end and self.last_data_line:
             remedies[f"--lines :{line - 1}"] = "if the table ends above it"
         if self.is_as_wide(cells) and not remedies and not self.source.is_query:
-            unfilled = self.unfilled(cells)
-            whole = [c for c in self.used[:-1] if c not in unfilled and all(c.sample)]
-            if whole and unfilled and self.used[-1] not in unfilled:
-                names = ", ".join(repr(c.name) for c in self.used[:-1] if c not in whole)
-                remedies[choice_of([*whole, self.used[-1]])] = f"to fit without {names}"
+            remedies = self.other_choice(self.unfilled(cells))
         if self.has_label(cells):
             remedies["--totals drop"] = "if it is a summary"
         return remedies
 
+    def other_choice(self, unfilled: list[Column]) -> dict[str, str]:
+        """The options that fit without the columns that have gaps."""
+        *features, target = self.used
+        if target not in unfilled:
+            whole = [c for c in features if c not in unfilled and all(c.sample)]
+            names = ", ".join(repr(c.name) for c in features if c not in whole)
+            is_possible = whole and unfilled
+            return {choice_of([*whole, target]): f"to fit without {names}"} if is_possible else {}
+        if self.options.target is None and target.is_mostly_empty:
+            columns = [replace(c, kind=EMPTY) if c.is_mostly_empty else c for c in self.columns]
+            with suppress(InvalidInput):
+                used = choose_columns(columns, self.options, self.source.first_line)
+                when = f"to fit {used[-1].name!r}, as {target.name!r} is mostly empty"
+                return {choice_of(used): when}
+        return {}
+
     def is_note(self, row: Row) -> bool:
-        """Whether the row is prose, and not a damaged row of data."""
-        _, cells = row
+        return self.is_prose(row[1], self.used)
+
+    def is_prose(self, cells: list[str], used: list[Column]) -> bool:
+        """Whether the row is a title or a note, and not a damaged row of data."""
         if CAPTION.match(cells[0]) and not self.are_names_captions:
             return True
         kinds = {c: kind_of(cell_at(cells, c.index), self.options.date_format) for c in self.valued}
         values = {c for c in self.valued if kinds[c] == c.kind != TEXT}
-        words = sum(kinds[c] not in (c.kind, EMPTY) for c in self.used)
+        words = sum(kinds[c] not in (c.kind, EMPTY) for c in used)
         if not words:
-            return not values and not any(cell_at(cells, c.index) for c in self.used)
-        used_values = len(values.intersection(self.used))
+            return not values and not any(cell_at(cells, c.index) for c in used)
+        used_values = len(values.intersection(used))
         is_sentence = self.source.separator == " " and words >= max(used_values, 2)
         if used_values and self.is_as_wide(cells) and not is_sentence:
             return False
@@ -290,7 +308,7 @@ class Sieve:
 
 def choice_of(used: list[Column]) -> str:
     *features, target = (str(c.index + 1) for column in used for c in (column, column.time) if c)
-    return f"--features {','.join(features)} --target {target}"
+    return f"--target {target} --features {','.join(features)}"
 
 
 def holds_a_row(cells: list[str]) -> bool:

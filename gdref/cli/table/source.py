@@ -38,8 +38,10 @@ class Skipped:
     def add(self, reason: str, lines: Iterable[int]) -> None:
         self.lines.setdefault(reason, array("q")).extend(lines)
 
-    def count(self, reason: str) -> int:
-        return len(self.lines.get(reason, ()))
+    @property
+    def dropped(self) -> int:
+        """How many of them are rows of the table, and not titles or the like."""
+        return sum(len(self.lines.get(reason, ())) for reason in (UNREADABLE, SUMMARY))
 
     def by_reason(self) -> list[tuple[str, list[int]]]:
         listed = [(reason, sorted(lines)) for reason, lines in self.lines.items() if lines]
@@ -65,7 +67,7 @@ class Source:
         layout = find_layout(Sample(above, sample, least_values, expected), options)
         self.separator, self.header = layout.block.separator, layout.header
         self.first_line = layout.block.first_line
-        self.is_plain = bool(layout.block.plain_header)
+        self.is_plain = layout.block.plain_header == layout.block.every_row[0]
         self.columns = describe_columns(layout, options.date_format)
 
         header_line = layout.headers[0].line if layout.headers else 0
@@ -75,10 +77,11 @@ class Source:
                 numbers.remove(line)
         self.skipped.add(UNCHOSEN, [] if self.header else (line for line, _ in layout.headers))
         self.headings = [trimmed(names) for _, names in layout.headers]
-        below = chain([text for number, text in sample if number > header_line], texts)
-        numbering = range(max(sample[0][0], header_line + 1), sys.maxsize)
-        keeps_tabs = self.is_query and self.separator == "\t" and len(self.columns) > 1
-        self.batches = split(below, numbering, self.separator, keeps_tabs)
+        header_end = layout.headers[0].last_line if layout.headers else 0
+        below = chain([text for number, text in sample if number > header_end], texts)
+        numbering = range(max(sample[0][0], header_end + 1), sys.maxsize)
+        kept_width = len(self.columns) if self.is_query else 0
+        self.batches = split(below, numbering, self.separator, kept_width)
 
     def decimal_mark(self) -> str | None:
         """The one that any column of numbers shows."""

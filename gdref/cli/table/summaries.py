@@ -17,7 +17,7 @@ from .cells import DAY, TEXT, TIME, kind_of
 from .columns import Column
 from .formats import Numbers, Unreadable
 from .options import Refusal
-from .rows import Batch, Row, cell_at
+from .rows import SHOWN_CHARACTERS, Batch, Row, cell_at, trimmed
 from .source import SUMMARY, Source
 
 LAST_ROWS = 10  # that may be summaries: pandas' `describe` writes eight
@@ -42,7 +42,10 @@ LABELS = {
 }
 STATISTICS = {word: name for name, words in LABELS.items() for word in words.split(",")}
 SURE_WORDS = STATISTICS.keys() - {"all", "min", "max", "count", "sd", "std", "25%", "50%", "75%"}
-TOTALS = {"total", "totals", "subtotal"}
+# Spreadsheets write `North Total` and `New York Total`, but `paid in total` is a note.
+GROUP_TOTAL = re.compile(r"((?i:\S+ (sub)?totals?)|.* (Total|Subtotal|TOTAL|SUBTOTAL)[sS]?)\W*")
+# As in `Total assets`, but not in the note `Total of two trips`.
+LEADING_TOTAL = re.compile(r"\W*(grand |sub ?)?totals?\b(?! of )", re.IGNORECASE)
 WORD = re.compile(r"[\w%]+")
 DROP_OR_KEEP = {"--totals drop": "to skip such rows", "--totals keep": "to fit them"}
 
@@ -56,8 +59,14 @@ def statistic_named(label: str) -> str | None:
 
 
 def may_name_one(label: str) -> bool:
-    """At a table's end, `All` and `Total Oil` are enough for a question."""
-    return bool(statistic_named(label) or SURE_WORDS.intersection(words_of(label)))
+    """At a table's end, `All`, `Mean (kg)` and `Total Oil` are enough for a question."""
+    before_brackets = label.partition("(")[0]
+    is_total = GROUP_TOTAL.fullmatch(label) or LEADING_TOTAL.match(label)
+    return bool(statistic_named(before_brackets) or statistic_named(label) or is_total)
+
+
+def labelled_as(label: str) -> str:
+    return f"is labelled as a summary, by {label[:SHOWN_CHARACTERS]!r}"
 
 
 class Tally:
@@ -103,7 +112,7 @@ class Summaries:
     def labels_in(self, cells: list[str]) -> list[str]:
         found = ((cell_at(cells, c.index), c.kind) for c in self.labelling)
         odd = [cell for cell, kind in found if kind == TEXT or kind_of(cell) != kind]
-        return odd + cells[self.width :]
+        return odd + trimmed(cells[self.width :])
 
     def numbers_in(self, cells: list[str]) -> list[tuple[Tally, Decimal]]:
         """A summary may leave some out, or have its label in place of one, as under years."""
@@ -121,12 +130,12 @@ class Summaries:
         """Far from the end, only a label shows a summary, as spreadsheets write `North Total`."""
 
         def is_sure(label: str) -> bool:
-            words = words_of(label)
-            telling = words if self.options.totals == "drop" else words[-1:]
-            return " ".join(words) in SURE_WORDS or not TOTALS.isdisjoint(telling)
+            if self.options.totals == "drop" and LEADING_TOTAL.match(label):
+                return True
+            return " ".join(words_of(label)) in SURE_WORDS or bool(GROUP_TOTAL.fullmatch(label))
 
-        labelled = (line for line, cells in rows if any(map(is_sure, self.labels_in(cells))))
-        return self.without(rows, dict.fromkeys(labelled, "is labelled as a summary"))
+        labels = ((line, label) for line, cells in rows for label in self.labels_in(cells))
+        return self.without(rows, {n: labelled_as(label) for n, label in labels if is_sure(label)})
 
     def start_with(self, rows: list[Row]) -> bool:
         """Whether the first of the table's last rows seems a summary, and half of them all."""
@@ -167,8 +176,8 @@ class Summaries:
     def suspicion(self, cells: list[str], follows_one: bool) -> str:
         """Why the row may be a summary, or nothing."""
         labels = self.labels_in(cells)
-        if any(map(may_name_one, labels)):
-            return "is labelled as a summary"
+        if label := next(filter(may_name_one, labels), None):
+            return labelled_as(label)
         numbers = self.numbers_in(cells)
         is_dated = any(kind_of(cell, self.options.date_format) in (DAY, TIME) for cell in cells)
         if is_dated or len(self.first) < FEWEST_ABOVE:
@@ -177,7 +186,8 @@ class Summaries:
         may_hold_rates = labels and len(self.first) > FEWEST_ABOVE
         if sums == len(numbers) or (may_hold_rates and 2 * sums >= len(numbers)):
             return "holds the sum of the rows above it"
-        names = held(numbers) if follows_one or not are_ordinary(numbers, bool(labels)) else []
+        is_hinted = follows_one or not SURE_WORDS.isdisjoint(words_of(" ".join(labels)))
+        names = held(numbers) if is_hinted or not are_ordinary(numbers, bool(labels)) else []
         return f"holds the {names[0]} of the rows above it" if names else ""
 
     def check_first(self) -> None:
