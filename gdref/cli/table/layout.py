@@ -6,6 +6,7 @@ it stands. The separator is guessed only for a table that is not plain.
 
 from __future__ import annotations
 
+import re
 import shlex
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from .rows import WIDE_GAP
 # The first three are never part of a number, so they come first in a tie.
 SEPARATORS = {"\t": "tab", ";": ";", "|": "|", ",": ",", " ": "space"}
 NEARLY_ALL = 2 / 3  # of the rows that the best separator finds: the rest may be titles or bad rows
+SPACED_COMMA = re.compile(", | ,")
 CELLS_COMPARED = 20  # of a column, to see whether it was split too little
 
 
@@ -69,12 +71,18 @@ def plain_layouts(layouts: list[Layout]) -> list[Layout]:
 
 
 def spaces_compete(by_spaces: Block, by_commas: Block) -> bool:
-    """Text has spaces anyway. They compete only with commas, which may be decimal marks."""
+    """Whether spaces explain the table as fully, as with `I,mA U,mV` above `1,5 2,5`.
+
+    They can compete only with commas, since those may be decimal marks.
+    """
+    assert by_commas.plain_header
+    names, row = (by_commas.texts[n] for n in (by_commas.plain_header[0], by_commas.first_line))
     texts = [cells for cells, kind in zip(by_spaces.columns, by_spaces.kinds) if kind == TEXT]
     return (
         len(by_spaces.typical) >= len(by_commas.typical)
         and any(" " in cell for cell in by_commas.typical[0][1])
         and not any("," in cells[0] for cells in texts)
+        and bool(SPACED_COMMA.search(names)) == bool(SPACED_COMMA.search(row))
     )
 
 
@@ -132,8 +140,8 @@ def known_names(layout: Layout) -> int:
 def flaws(layout: Layout) -> int:
     """What a separator leaves unexplained: the header, and numbers that are still joined."""
     block, headers = layout
-    is_chance = block.separator == " " and len(headers) > 1  # as any lines may split at spaces
-    return [is_chance or not (headers and headers[0].names), has_joined_numbers(block)].count(True)
+    has_names = bool(headers and headers[0].names)
+    return [not has_names, has_joined_numbers(block)].count(True)
 
 
 def has_joined_numbers(block: Block) -> bool:
