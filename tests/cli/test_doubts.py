@@ -258,7 +258,7 @@ def test_a_question_about_a_label_quotes_it(fit, label):
 @pytest.mark.parametrize("label, is_asked", [("Class average", True), ("Eve", False)])
 def test_a_phrase_with_a_summary_s_word_counts_if_the_numbers_agree(fit, label, is_asked):
     text = f"n,x,y\na,1,5\nb,2,7\nc,6,12\n{label},3,8\n"
-    assert ("holds the mean" in fit(text).err) == is_asked
+    assert "holds the mean" in fit(text).err if is_asked else fit(text).report["rows"] == 4
 
 
 @pytest.mark.parametrize(

@@ -144,6 +144,9 @@ def test_a_bad_cell_is_an_error_unless_rows_may_be_dropped(fit, cell, line):
 
 
 LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
+# The numbers that a remedy should leave, with spaces between the rows.
+LONG_ROWS = " ".join(f"{i},{i % 7}" for i in range(1500))
+ALL_ROWS = " ".join(",".join(row[1:]) for row in ROWS)
 
 
 @pytest.mark.parametrize(
@@ -152,41 +155,73 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
         ("", "empty", None),
         ("x,y\n", "no rows", None),
         ("x\n1\n2\n", "two numeric columns", None),
-        ("x,y\n1,2\n3\n5,7\n", "line 3 has 1 cells", "--drop-missing"),
-        ("x,y\n1,2\n3,4,5\n5,7\n", "line 3 has 3 cells", "--drop-missing"),
-        ("?,?\n1,2\n5,7\n", "line 1, column", "--drop-missing"),
-        ("x,y\n#N/A,1\n1,2\n5,7\n", "line 2, column 'x'", "--drop-missing"),
-        ("x,y\n1,?\n2,?\n3,?\n4,?\n5,1\n6,2\n", "line 2, column 'y'", "--drop-missing"),
+        ("x,y\n1,2\n3\n5,7\n", "line 3 has 1 cells", ("--drop-missing", "1,2 5,7")),
+        ("x,y\n1,2\n3,4,5\n5,7\n", "line 3 has 3 cells", ("--drop-missing", "1,2 5,7")),
+        ("?,?\n1,2\n5,7\n", "line 1, column", ("--drop-missing", "1,2 5,7")),
+        ("x,y\n#N/A,1\n1,2\n5,7\n", "line 2, column 'x'", ("--drop-missing", "1,2 5,7")),
+        (
+            "x,y\n1,?\n2,?\n3,?\n4,?\n5,1\n6,2\n",
+            "line 2, column 'y'",
+            ("--drop-missing", "5,1 6,2"),
+        ),
         ("x,y\n1,5,2,5\n2,5,3,5\n", "most rows have 4 cells", None),
-        ("x;y\n1,200;2\n3,400;5\n", "could be 1200 or 1.200", "--decimal comma"),
-        ("x;y\n1.200;2\n3.400;5\n", "could be 1.200 or 1200", "--decimal point"),
-        ("city,2019,2020\nA,1,2\nB,3,5\n", "column names or data", "--header 1"),
-        (",0,1\n0,1.5,2\n1,3.5,5\n", "column names or data", "--header 1"),
-        (CLEAN.replace("Cob", "Total"), "line 4 is labelled", "--totals keep"),
-        (CLEAN.replace("Cob", "Côb").encode("cp1252"), "--encoding", "--encoding cp1252"),
-        (CLEAN.encode("utf-16"), "--encoding", "--encoding utf-16"),
+        ("x;y\n1,200;2\n3,400;5\n", "could be 1200 or 1.200", ("--decimal comma", "1.2,2 3.4,5")),
+        ("x;y\n1.200;2\n3.400;5\n", "could be 1.200 or 1200", ("--decimal point", "1.2,2 3.4,5")),
+        ("city,2019,2020\nA,1,2\nB,3,5\n", "column names or data", ("--header 1", "1,2 3,5")),
+        (",0,1\n0,1.5,2\n1,3.5,5\n", "column names or data", ("--header 1", "1.5,2 3.5,5")),
+        (CLEAN.replace("Cob", "Total"), "line 4 is labelled", ("--totals keep", ALL_ROWS)),
+        (
+            CLEAN.replace("Cob", "Côb").encode("cp1252"),
+            "--encoding",
+            ("--encoding cp1252", ALL_ROWS),
+        ),
+        (CLEAN.encode("utf-16"), "--encoding", ("--encoding utf-16", ALL_ROWS)),
         (
             "t,x,y\n1 Jan 2020,1,2\n2 Jan 2020,2,\n3 Jan 2020,3,7\n",
             "line 3, column 'y'",
-            "--drop-missing",
+            ("--drop-missing", "1,2 3,7"),
         ),
-        ("x\ty\tz\n1\t\t2\n2\t4\t5\n3\t7\t1\n", "line 2, column 'y'", "--drop-missing"),
+        (
+            "x\ty\tz\n1\t\t2\n2\t4\t5\n3\t7\t1\n",
+            "line 2, column 'y'",
+            ("--drop-missing", "2,4,5 3,7,1"),
+        ),
         ('x,y,n\n1,2,a\n2,4,b\n3,7,"c\n4,8,d\n', "line 4: a quoted cell", None),
         ("a\tb\n1\t2\tok\n2\t4\tok\n", "2 names, but most rows have 3", None),
-        ("t,y\n0,\nERR,ERR\n3,20\n4,22\n", "line 2, column 'y'", "--drop-missing"),
-        ("n,a,b\nEd,5,\nAl,ill,ill\nBo,6,4\nCy,7,7\n", "line 2, column 'b'", "--drop-missing"),
-        ("Al,,5\nBo,2,4\nCy,3,7\n", "line 1, column", "--drop-missing"),
-        ("1,2,\n2,4,\n3,7,5\n4,8,\n5,1,1\n", "line 1, column 'column 3'", "--drop-missing"),
-        ("n,x,y\n#1,1,2\n#2,2\n#3,3,7\n", "line 3 has 2 cells", "--drop-missing"),
-        ("x,y,n\n1,2,a\n2,4,b\n3,6,North total\n4,9,c\n", "line 4 is labelled", "--totals drop"),
-        ("city,2020,2010\nA,1,2\nB,3,5\n", "column names or data", "--header 1"),
+        ("t,y\n0,\nERR,ERR\n3,20\n4,22\n", "line 2, column 'y'", ("--drop-missing", "3,20 4,22")),
+        (
+            "n,a,b\nEd,5,\nAl,ill,ill\nBo,6,4\nCy,7,7\n",
+            "line 2, column 'b'",
+            ("--drop-missing", "6,4 7,7"),
+        ),
+        ("Al,,5\nBo,2,4\nCy,3,7\n", "line 1, column", ("--drop-missing", "2,4 3,7")),
+        (
+            "1,2,\n2,4,\n3,7,5\n4,8,\n5,1,1\n",
+            "line 1, column 'column 3'",
+            ("--drop-missing", "3,7,5 5,1,1"),
+        ),
+        ("n,x,y\n#1,1,2\n#2,2\n#3,3,7\n", "line 3 has 2 cells", ("--drop-missing", "1,2 3,7")),
+        (
+            "x,y,n\n1,2,a\n2,4,b\n3,6,North total\n4,9,c\n",
+            "line 4 is labelled",
+            ("--totals drop", "1,2 2,4 4,9"),
+        ),
+        ("city,2020,2010\nA,1,2\nB,3,5\n", "column names or data", ("--header 1", "1,2 3,5")),
         ("t,y\n1 Jan 2020 10:00,2\n2 Jan 2020 10:00,4\n", "not in ISO form", None),
-        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nAlle,6,15\n", "line 5 holds the sum", "--totals drop"),
-        ("n,x,y\na,1,2\nb,2,4\nc,3,9\nTotal,7,11\n", "line 5 is labelled", "--totals keep"),
-        (CLEAN + ",9399.375,23,1029\n", "line 8 holds the sum", "--totals drop"),
+        (
+            "n,x,y\na,1,2\nb,2,4\nc,3,9\nAlle,6,15\n",
+            "line 5 holds the sum",
+            ("--totals drop", "1,2 2,4 3,9"),
+        ),
+        (
+            "n,x,y\na,1,2\nb,2,4\nc,3,9\nTotal,7,11\n",
+            "line 5 is labelled",
+            ("--totals keep", "1,2 2,4 3,9 7,11"),
+        ),
+        (CLEAN + ",9399.375,23,1029\n", "line 8 holds the sum", ("--totals drop", ALL_ROWS)),
         (",".join("1" * 16_385), "limit of 16,384 cells", None),
-        (LONG + "5,6,7\n", "line 1502, column 'z'", "--features x"),
-        (LONG + "oops,,7\n", "line 1502, column 'x'", "--drop-missing"),
+        (LONG + "5,6,7\n", "line 1502, column 'z'", ("--features x", LONG_ROWS + " 5,7")),
+        (LONG + "oops,,7\n", "line 1502, column 'x'", ("--drop-missing", LONG_ROWS)),
         ("x,y\n1,2\n1e999999999,3\n", "line 3, column 'x': the number is past the size", None),
         ("x,y\n1,2\n" + "9" * 1_000_001, "line 3 is longer than the limit", None),
         (
@@ -200,7 +235,11 @@ LONG = "x,z,y\n" + "".join(f"{i},,{i % 7}\n" for i in range(1500))
 def test_a_refusal_names_the_cause_and_its_remedy_works(fit, content, words, remedy):
     assert words in fit(content, status=2)
     if remedy:
-        assert fit(content, "--json", *remedy.split())["rows"] >= 2
+        options, kept = remedy
+        rows = [list(map(Fraction, row.split(","))) for row in kept.split()]
+        line = gdref.least_squares([row[:-1] for row in rows], [row[-1] for row in rows])
+        report = fit(content, "--json", *options.split())
+        assert (report["rows"], report["w"], report["b"]) == (len(rows), line.w, line.b)
 
 
 def test_columns_by_name_in_any_case_or_by_number(fit):

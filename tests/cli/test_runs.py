@@ -214,8 +214,13 @@ def test_fit_s_contours_are_those_of_the_z_scores(plot):
     ],
 )
 def test_any_two_features_can_be_drawn(fit, plot, rows, options):
-    if fit(options, f"a,b,y\n{rows}\n").status < 2:
-        assert "fit" in "".join(plot(options, f"a,b,y\n{rows}\n").itertext())
+    text = f"a,b,y\n{rows}\n"
+    result = fit(options, text)
+    if result.status == 2:
+        assert "floats cannot hold" in result.err
+    else:
+        words = set(plot(options, text).itertext())
+        assert {"actual y", "predicted y"} <= words and words & {"Cost by step", "The residuals"}
 
 
 @pytest.mark.parametrize("start", ["1e308 -1e308", "1e200 1", "5e-324 0", "2.2 2.6"])

@@ -305,7 +305,11 @@ def test_dropping_rows_hides_no_contradiction(fit, name):
 )
 def test_when_a_point_may_group_thousands(fit, cells, refused):
     text = "".join(f"{cell}\t{y}\n" for y, cell in enumerate(cells.split(), 5))
-    assert ("could be" in fit(text).err) == refused
+    if refused:
+        assert "could be" in fit(text).err
+    else:
+        line = gdref.least_squares(list(map(Decimal, cells.split())), [5, 6, 7])
+        assert answer(fit(text).report) == (3, line.w, line.b)
 
 
 @pytest.mark.parametrize("whole", [10**digits + 7 for digits in (3, 9, 11, 14, 20)])
@@ -398,7 +402,8 @@ def test_advice_about_two_codes_names_each(fit):
 
 @pytest.mark.parametrize("later, wraps", [("1:00 1:30", True), ("1:00", False)])
 def test_times_wrap_if_four_steps_go_forward_for_each_stray(fit, later, wraps):
-    assert ("12-hour" in fit(in_a_column(f"11:00 11:30 11:20 12:00 12:30 {later}")).err) == wraps
+    result = fit(in_a_column(f"11:00 11:30 11:20 12:00 12:30 {later}"))
+    assert "12-hour" in result.err if wraps else result.report["rows"] == 6
 
 
 def test_advice_that_would_not_work_is_not_given(fit):
