@@ -113,7 +113,7 @@ class Trials:
         self, lines: Lines, arguments: Namespace, reader: Reader, allowed: tuple[str, ...]
     ) -> None:
         self.lines, self.arguments, self.reader, self.allowed = lines, arguments, reader, allowed
-        self.obstacle = ""  # a later line that no option gets past
+        self.obstacle = ""  # a later fault that no option gets past
         self.parser = ArgumentParser()
         add_columns(self.parser)
         add_reading(self.parser)
@@ -150,7 +150,7 @@ class Trials:
                 if result.rows:
                     yield advice, when + losses(result)
             elif not isinstance(result, Refusal):
-                self.obstacle = str(result) if str(result).startswith("line") else self.obstacle
+                self.obstacle = str(result)
             elif len(given) + 1 < MOST_OPTIONS:
                 later = self.working(result, [*given, remedy])
                 for both, then in later if result.problem != refusal.problem else ():

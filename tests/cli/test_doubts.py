@@ -250,12 +250,15 @@ def test_a_note_is_no_label(fit, cell, options, below):
     assert fit(text, *options).report["rows"] == text.count("\n") - 1
 
 
-@pytest.mark.parametrize("label", ["Total", "Mean (kg)", "Total assets", "New York Total"])
+@pytest.mark.parametrize(
+    "label",
+    ["Total", "Mean (kg)", "Total assets", "New York Total", "National average", "Sum north"],
+)
 def test_a_question_about_a_label_quotes_it(fit, label):
     assert f"line 6 is labelled as a summary, by '{label}'" in fit(f"{NAMED}{label},4,6\n").err
 
 
-@pytest.mark.parametrize("label, is_asked", [("Class average", True), ("Eve", False)])
+@pytest.mark.parametrize("label, is_asked", [("Mean of all", True), ("Eve", False)])
 def test_a_phrase_with_a_summary_s_word_counts_if_the_numbers_agree(fit, label, is_asked):
     text = f"n,x,y\na,1,5\nb,2,7\nc,6,12\n{label},3,8\n"
     assert "holds the mean" in fit(text).err if is_asked else fit(text).report["rows"] == 4
@@ -306,3 +309,9 @@ def test_a_date_among_times_is_a_missing_cell(fit):
 )
 def test_shorthands_mean_the_same_on_every_python(fit, cells, date_format):
     assert timed(fit, cells.split(","), date_format).report["w"] == [1]
+
+
+@pytest.mark.parametrize("word", ["Total", "Sum", "Average"])
+def test_totals_drop_drops_a_spreadsheet_s_subtotals_anywhere(fit, word):
+    report = fit(f"{NAMED}North {word},4,6\n{LONG}South {word},5,1\n", "--totals", "drop").report
+    assert skipped(report) == {"summary of other rows": [6, 2055]}

@@ -133,12 +133,34 @@ def test_only_a_separator_that_explains_as_much_is_asked_about(tmp_path, text, s
 
 @pytest.mark.parametrize(
     "cells, is_text",
-    [("f 4 r 4 4", True), ("f 4wd r 4wd 4wd", True), ("f 4 r 5 4", False), ("f 4 4 4 4", False)],
+    [
+        ("f 4 r 4 4", True),
+        ("f 4wd r 4wd 4wd", True),
+        ("f 4 r 5 4", False),
+        ("f 4 4 4 4", False),
+        ("f r" + " 4" * 17, True),
+        ("f r" + " 4" * 18, False),
+        ("192.168.100.200 10.100.200.255 192.168.100.201", True),
+    ],
 )
-def test_more_distinct_words_than_numbers_make_a_column_text(tmp_path, cells, is_text):
-    text = "x,drive,y\n" + "".join(f"{i},{c},{i * i}\n" for i, c in enumerate(cells.split()))
+@pytest.mark.parametrize("row", ["{drive},{x},{y}\n", "{x},{drive},{y}\n"])
+def test_more_distinct_words_than_numbers_make_a_column_text(tmp_path, cells, is_text, row):
+    rows = [row.format(x=i, drive=cell, y=i * i) for i, cell in enumerate(cells.split())]
+    text = row.format(x="x", drive="drive", y="y") + "".join(rows)
     report = fit_text(tmp_path, text, "--json", "--drop-missing").report
-    assert (report["left_out"] == ["drive"], report["rows"] == 5) == (is_text, is_text)
+    assert (report["left_out"] == ["drive"], report["rows"] == len(rows)) == (is_text, is_text)
+
+
+def test_a_last_column_of_categories_is_not_taken_for_a_target_in_mixed_units(tmp_path):
+    text = "x,y,drive\n1,3,4\n2,5,4\n4,9,r\n5,11,4\n7,15,f\n"
+    assert fit_text(tmp_path, text, "--json").report["w"] == [2]
+
+
+@pytest.mark.parametrize("names", [",0,1", ",2019,2020"])
+def test_numbers_as_names_beside_an_index_are_offered_as_the_header(tmp_path, names):
+    text = f"{names}\n0,10.5,22\n1,20.25,41.5\n2,35,71\n"
+    assert fit_text(tmp_path, text).remedies[0] == ["--header", "1"]
+    assert fit_text(tmp_path, text, "--json", "--header", 1).report["w"] == [2]
 
 
 @pytest.mark.parametrize("name", ["#b", "# b", "// b"])

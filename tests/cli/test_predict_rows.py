@@ -179,3 +179,7 @@ def test_the_output_is_never_added_to_an_input(predict, tmp_path, table, output)
 def test_no_option_is_offered_that_predicts_no_row(predict):
     result = predict("a,b,y\n1,0,3\n2,1,15\n4,0,9\n", "a,b,c\n1,?,1\n2,?,2\n")
     assert "'?' is not a number" in result.err and not result.remedies
+
+
+def test_a_question_that_no_answer_gets_past_says_why(predict):
+    assert "no single column is called 'x'" in predict(COMMA, "4,75\n5,25\n").err

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from .dates import CLOCK, DATE, moment_of
 
 REMEMBERED_CELLS = 4096  # a batch's cells are looked at more than once
+NUMBERS_PER_WORD = 9  # among this many, even doses of only 5 and 10, a word is a bad cell
 
 TRUTHS = {"true": 1, "false": 0, "yes": 1, "no": 0}
 MISSING = re.compile(
@@ -30,6 +31,8 @@ QUANTITY = re.compile(
 NOT_A_UNIT = re.compile(
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|[ap]m|st|nd|rd|th", re.IGNORECASE
 )
+# Such as 192.168.100.200, which could pass for a number with points between its thousands.
+IP_ADDRESS = re.compile(r"((1\d\d|2[0-4]\d|25[0-5]|\d\d?)(\.|$)){4}")
 BRACKETED = re.compile(r"(\D{0,4})\((.*)\)")  # accountants write (3), ($3) and $(3) for minus 3
 PLAIN_SIGNS = str.maketrans("−–．，", "--.,")
 # Under each decimal mark. One character groups the thousands, in India as in 12,34,567.
@@ -110,7 +113,9 @@ def common_kind(cells: Sequence[str], date_format: str | None) -> Kind:
         return TEXT if words else EMPTY
     kind, count = values.most_common(1)[0]
     numbers = {cell for cell, own in zip(cells, kinds) if own.is_number}
-    if kind.is_number and len(words) > len(numbers):  # such as the categories f, 4 and r
+    has_few_gaps = count >= NUMBERS_PER_WORD * kinds.count(TEXT)
+    are_categories = len(words) > len(numbers) and not has_few_gaps  # such as f, 4 and r
+    if kind.is_number and (are_categories or all(map(IP_ADDRESS.fullmatch, numbers))):
         return TEXT
     if kind == NUMBER or kind.prefix:
         return kind

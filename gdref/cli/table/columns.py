@@ -58,7 +58,8 @@ class Column:
         cells = [cell for cell in self.sample if kind_of(cell) != EMPTY]
         measures = [cell for cell in cells if kind_of(cell).is_number or MEASURE.fullmatch(cell)]
         are_labels = all(map(LABEL.fullmatch, cells))
-        return self.kind == TEXT and not are_labels and 2 * len(measures) > len(cells)
+        has_marks = any(kind_of(cell) != NUMBER for cell in measures)
+        return self.kind == TEXT and has_marks and not are_labels and 2 * len(measures) > len(cells)
 
     def cells_in(self, rows: Sequence[list[str]]) -> list[str]:
         own = list(map(itemgetter(self.index), rows))

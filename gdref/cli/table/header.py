@@ -143,9 +143,10 @@ def check_header(block: Block, headers: list[Header]) -> None:
     if given is not None or block.options.first_line:
         return
     if not (header and block.is_named_by(header.names)) and has_numbers_for_names(block):
+        first = block.typical[0][0]
         raise Refusal(
-            f"line {top} could be column names or data",
-            {f"--header {top}": "for names", f"--lines {top}:": "for data"},
+            f"line {first} could be column names or data",
+            {f"--header {first}": "for names", f"--lines {first}:": "for data"},
         )
     for line, cells in [row for row in block.rows if row[0] < top and not header][-1:]:
         is_title = line < top - 1 and " " in block.texts[line].strip()

@@ -42,10 +42,9 @@ LABELS = {
 }
 STATISTICS = {word: name for name, words in LABELS.items() for word in words.split(",")}
 SURE_WORDS = STATISTICS.keys() - {"all", "min", "max", "count", "sd", "std", "25%", "50%", "75%"}
-# Spreadsheets write `North Total` and `New York Total`, but `paid in total` is a note.
-GROUP_TOTAL = re.compile(r"((?i:\S+ (sub)?totals?)|.* (Total|Subtotal|TOTAL|SUBTOTAL)[sS]?)\W*")
-# As in `Total assets`, but not in the note `Total of two trips`.
-LEADING_TOTAL = re.compile(r"\W*(grand |sub ?)?totals?\b(?! of )", re.IGNORECASE)
+TOTALS = {"total", "totals", "subtotal"}
+# These make a phrase a note, as in `Mean of two trips`, `paid in total` and `above average`.
+NOTE_WORDS = {"of", "in", "on", "the", "is", "was", "than", "above", "below", "about", "near"}
 WORD = re.compile(r"[\w%]+")
 DROP_OR_KEEP = {"--totals drop": "to skip such rows", "--totals keep": "to fit them"}
 
@@ -59,10 +58,9 @@ def statistic_named(label: str) -> str | None:
 
 
 def may_name_one(label: str) -> bool:
-    """At a table's end, `All`, `Mean (kg)` and `Total Oil` are enough for a question."""
-    before_brackets = label.partition("(")[0]
-    is_total = GROUP_TOTAL.fullmatch(label) or LEADING_TOTAL.match(label)
-    return bool(statistic_named(before_brackets) or statistic_named(label) or is_total)
+    """At a table's end, `All`, `National average` and `Total Oil` are enough for a question."""
+    words = set(words_of(label))
+    return bool(statistic_named(label) or (words & SURE_WORDS and not words & NOTE_WORDS))
 
 
 def labelled_as(label: str) -> str:
@@ -130,9 +128,13 @@ class Summaries:
         """Far from the end, only a label shows a summary, as spreadsheets write `North Total`."""
 
         def is_sure(label: str) -> bool:
-            if self.options.totals == "drop" and LEADING_TOTAL.match(label):
+            words = words_of(label)
+            if not may_name_one(label):
+                return False
+            if " ".join(words) in SURE_WORDS or words[-1] in TOTALS:
                 return True
-            return " ".join(words_of(label)) in SURE_WORDS or bool(GROUP_TOTAL.fullmatch(label))
+            is_likely = words[-1] in SURE_WORDS or not TOTALS.isdisjoint(words)
+            return is_likely and self.options.totals == "drop"
 
         labels = ((line, label) for line, cells in rows for label in self.labels_in(cells))
         return self.without(rows, {n: labelled_as(label) for n, label in labels if is_sure(label)})
