@@ -18,7 +18,7 @@ from .table.dates import fault_in, moment_of, without_shorthands
 from .table.formats import Dates
 from .table.reader import Table
 
-VERSION = 1  # 0.2.0 wrote none, and nor did it write the other keys of `inputs_json`
+VERSION = 1  # a model from 0.2.0 has no version, nor any other key of `inputs_json`
 KINDS = [kind.name for kind in (NUMBER, DAY, TIME, TRUTH)]
 NOTHING = type(None)
 

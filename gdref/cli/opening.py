@@ -129,7 +129,7 @@ class Trials:
 
     def sifted(self, refusal: Refusal) -> Refusal:
         remedies = {o: when for o, when in refusal.remedies.items() if o.startswith(self.allowed)}
-        # Forgotten lines may hold the cause, as of a total. Then the rest can show nothing.
+        # Try the remedies only if the remembered lines are enough to bring on the refusal.
         if remedies and str(self.result("")) == str(refusal):
             remedies = dict(self.working(refusal, []))
         drops_last = sorted(remedies, key=lambda advice: "--drop-missing" in advice)

@@ -55,9 +55,9 @@ class QuerySieve(Sieve):
         self.note_rows: list[Row] = []  # gaps too, if data follows them
 
     def is_note(self, row: Row) -> bool:
-        """A fit can spare a first or last row that has a name and no numbers, but this cannot."""
+        """A row with only a name is a note in a fit. Here it must keep its place among the rows."""
         line, cells = row
-        # A row of units may have them over other columns only, and then it starts with no name.
+        # A row of units with an empty first cell may give units only for the other columns.
         own = [cell_at(cells, column.index) for column in self.used] if cells[0] else cells
         if not self.last_data_line and are_units([cell for cell in own if cell != "-"]):
             return True
@@ -129,7 +129,7 @@ def table_to_predict(inputs: Inputs, lines: Iterable[str], options: Options) -> 
         missing=options.missing + inputs.missing,
         totals=options.totals or "keep",
     )
-    # After decimal commas, it is no argument for splitting `4,75` that it gives a `column 2`.
+    # After a fit on decimal commas, `4,75` must not be split just to give a `column 2`.
     has_commas = "," in (inputs.decimal_mark, options.decimal_mark)
     others = [inputs.target, *inputs.left_out]
     known = names + [name for name in others if not (has_commas and UNNAMED.fullmatch(name))]

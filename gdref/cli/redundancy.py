@@ -11,7 +11,7 @@ from ..exact import Ratio
 # Each is a ratio of sums of squares.
 NEARLY = Ratio(1, 100**2)  # a column that differs by less of its own spread is nearly a copy
 ESTIMATE_ERROR = Ratio(1, 2**100)  # of the column's size, offset included
-ALWAYS_NAMED, NEVER_NAMED = Ratio(1, 1000**2), Ratio(1, 10**24)  # a term, beside the largest
+ALWAYS_NAMED, NEVER_NAMED = Ratio(1, 1000**2), Ratio(1, 10**24)  # of the largest term
 ABOVE_THE_RESIDUAL = 10**2  # between those two, a term must stand out this far to be named
 
 

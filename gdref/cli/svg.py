@@ -21,9 +21,9 @@ MARGIN = 0.06  # of an axis's range, at each end
 NARROWEST, SMALLEST = 1e-13, 1e-300  # margins, relative and absolute, that floats can still divide
 LARGEST_PLACE = 1e307  # the distance between two such places is finite
 MOST_TICKS = 6
-FAR_FROM_ZERO = 10_000  # ticks: labels would be too long to tell apart
+FAR_FROM_ZERO = 10_000  # past this many ticks from zero, labels would be too long to tell apart
 FARTHEST_PIXEL = 1e6  # renderers lose precision beyond it
-THINNEST_ELLIPSE = 1e-8  # its axes' ratio, squared: a flat valley gives all but parallel lines
+THINNEST_ELLIPSE = 1e-8  # the squared ratio of its axes. A flat valley is drawn this thin
 Point = tuple[float, float]
 
 

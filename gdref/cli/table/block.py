@@ -19,12 +19,12 @@ MAX_COLUMNS = 16_384  # a spreadsheet's
 class Sample:
     above: list[Line]  # what --header or --lines has ruled out as data
     lines: list[Line]
-    least_values: int  # in a data row: two for a fit, and maybe one for a prediction
+    least_values: int  # that a data row has: two for a fit, and one or two for a prediction
     expected: set[str]  # names that the columns may have, loosely spelled
 
 
 def rows_in(lines: list[Line], separator: str) -> tuple[list[Row], InvalidInput | None]:
-    """The rows as far as they can be read, and what stopped that. Another separator may not."""
+    """The rows up to any fault, and that fault. It is not raised, as the separator may be wrong."""
     rows = []
     batches = split((text for _, text in lines), [number for number, _ in lines], separator)
     try:
@@ -74,18 +74,18 @@ class Block:
         return len(self.expected.intersection(map(loose, names)))
 
     def is_comment(self, cells: list[str]) -> bool:
-        """As far as the layout goes. The reader looks again at one that could be a row."""
+        """Whether to ignore the row while finding the layout. The sieve looks at it again later."""
         if not is_marked(cells):
             return False
         is_sure = SURE_COMMENT.match(cells[0]) and self.options.comments != "keep"
         return bool(is_sure) or not self.count_values(cells)
 
     def values_in(self, cells: list[str]) -> int:
-        """How many columns of values have one of their own kind here."""
+        """How many of the row's cells have their column's kind, such as a date among dates."""
         return sum(self.kind(cells[j]) == self.kinds[j] for j in self.places if j < len(cells))
 
     def words_in(self, cells: list[str]) -> list[str]:
-        """What else stands in those columns, apart from missing cells."""
+        """The row's cells that stand in a column of values, but are not such a value or a gap."""
         found = ((j, self.kind(cells[j])) for j in self.places if j < len(cells))
         return [cells[j] for j, kind in found if kind not in (self.kinds[j], EMPTY)]
 
@@ -115,7 +115,7 @@ class Block:
 
     @cached_property
     def first_line(self) -> int:
-        """That of the first complete row, or of a row with gaps just below the names."""
+        """Where the data starts: at the first complete row, or at one just below the names."""
         most = max(self.values_in(cells) for _, cells in self.typical)
         is_below_names = False
         for line, cells in self.rows:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .dates import CLOCK, DATE, moment_of
 
 REMEMBERED_CELLS = 4096  # a batch's cells are looked at more than once
-NUMBERS_PER_WORD = 9  # among this many, even doses of only 5 and 10, a word is a bad cell
+NUMBERS_PER_WORD = 9  # with this many numbers for each word, the words are bad cells
 
 TRUTHS = {"true": 1, "false": 0, "yes": 1, "no": 0}
 MISSING = re.compile(
@@ -35,7 +35,7 @@ NOT_A_UNIT = re.compile(
 IP_ADDRESS = re.compile(r"((1\d\d|2[0-4]\d|25[0-5]|\d\d?)(\.|$)){4}")
 BRACKETED = re.compile(r"(\D{0,4})\((.*)\)")  # accountants write (3), ($3) and $(3) for minus 3
 PLAIN_SIGNS = str.maketrans("−–．，", "--.,")
-# Under each decimal mark. One character groups the thousands, in India as in 12,34,567.
+# How digits may be grouped, for each decimal mark. India writes 12,34,567.
 DIGITS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d\d)*([,'’\s])\d{3}(\3\d{3})*)(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.'’\s])\d{3}(\2\d{3})*)(,\d*)?"),
@@ -83,7 +83,7 @@ def readings(cell: str) -> tuple[dict[str, str], Kind]:
         for mark, pattern in DIGITS.items()
         if len(signs) <= 1 and pattern.fullmatch(match["digits"])
     }
-    if exponent:  # which never goes with thousands
+    if exponent:  # a number with an exponent has no thousands marks
         plain = {mark: text for mark, text in plain.items() if "." in text} or plain
     return plain, Kind("numeric", match["prefix"], match["suffix"]) if plain else TEXT
 
@@ -119,12 +119,12 @@ def common_kind(cells: Sequence[str], date_format: str | None) -> Kind:
         return TEXT
     if kind == NUMBER or kind.prefix:
         return kind
-    # Labels such as 3B and 12 Oak share no unit.
+    # Most cells must share the unit. In labels such as 3B and 12 Oak, the letters differ.
     return kind if 2 * count > sum(values.values()) + len(words) else TEXT
 
 
 def loose(name: str) -> str:
-    """A column's name, but for letter case, spacing and a mark that may have begun a comment."""
+    """A column's name without letter case, spacing or a leading #, for comparing names."""
     return re.sub(r"^#|[\s_-]", "", unicodedata.normalize("NFKC", name).casefold())
 
 

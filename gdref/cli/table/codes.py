@@ -14,14 +14,14 @@ from .options import Refusal
 NINES = re.compile(r"-?(9+(\.9+)?|9{3,}0+)")  # the last as in 9.99E+30
 EXACT = Context(prec=40_000)  # more digits than a number within the size limit has
 KEPT = 4  # values at each end: enough to see past a few codes
-LEAST_STRAY = 99  # nines of this size may be another code, even in one row
-FEWEST_DIGITS = 10  # among fewer other rows, all single digits, two nines are chance
+LEAST_STRAY = 99  # 99, 999 and so on may be a second code, even if they come only once
+FEWEST_DIGITS = 10  # in a shorter column of single digits, two nines are no surprise
 
 
 class Codes:
     def __init__(self, name: str) -> None:
         self.name, self.count, self.bottom = name, 0, 1
-        # The least and the greatest few tops, in order: each one's first line, and its count.
+        # The few least and greatest numerators, in order, each with its first line and its count.
         self.ends: dict[int, tuple[int, int]] = {}
 
     def include(self, lines: Sequence[int], x: Vector) -> None:
@@ -42,6 +42,7 @@ class Codes:
         return f"{EXACT.divide(top, self.bottom):f}"
 
     def check(self) -> None:
+        """Ask about an extreme that repeats, lies far out, and is all nines or the one negative."""
         are_digits = all(abs(end) < 10 * self.bottom and not end % self.bottom for end in self.ends)
         nines = [end for end in self.ends if NINES.fullmatch(self.spelled(end))]
         strays = [end for end in nines if abs(end) >= LEAST_STRAY * self.bottom]
@@ -68,5 +69,5 @@ class Codes:
 
 
 def is_far(value: int, rest: list[int]) -> bool:
-    """Whether it lies further from them than their whole range."""
+    """Whether the gap between the value and the rest is wider than the rest's own range."""
     return max(rest[0] - value, value - rest[-1]) > rest[-1] - rest[0]

@@ -23,9 +23,9 @@ MEASURE = re.compile(
     r"(?!\d+ [a-z]+ \d+$)[<>~≤≥]? ?-?"
     r"(?:\d{1,20}(?:[.,]\d{1,20})? ?(?:[a-z°]{1,7}|[*#±'\"]{1,2}|$) ?){1,2}"
 )
-LABEL = re.compile(r"\d+([A-Ja-f]|st|nd|rd|th)?")  # as 3B and 4th are, but not 900g or 2M
+LABEL = re.compile(r"\d+([A-Ja-f]|st|nd|rd|th)?")  # such as 3B and 4th, but not 900g or 2M
 UNNAMED = re.compile(r"column \d+")
-INDEX_NAMES = ("", "Unnamed: 0", "..")  # as R, pandas and reST head a column of row numbers
+INDEX_NAMES = ("", "Unnamed: 0", "..")  # what R, pandas and reST write above row numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Column:
 
     @property
     def is_undecided(self) -> bool:
-        """Whether its first cells hold no number, and one would have made it numeric."""
+        """Whether its first cells are only gaps, so that numbers may still come further down."""
         if self.kind.is_value or any(kind_of(cell).is_value for cell in self.sample):
             return False
         return common_kind([*self.sample, "0"], None) == NUMBER
@@ -168,7 +168,7 @@ def too_few(columns: list[Column]) -> Refusal:
 
 
 def named(columns: list[Column], name: str) -> list[Column]:
-    """The columns of that name, or else of that name but for letter case and spacing."""
+    """The columns with that name. If there are none, letter case and spacing are ignored."""
     exact = [column for column in columns if column.name == name]
     return exact or [column for column in columns if loose(column.name) == loose(name)]
 

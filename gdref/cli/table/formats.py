@@ -19,7 +19,7 @@ from .dates import CYCLES, ISO_MONTH, NANOSECONDS_A_DAY, Moment, largest_unit, m
 from .options import Options, Refusal
 
 ALL_ZEROS, NO_NUMBERS = str.maketrans("123456789", "0" * 9), str.maketrans("", "", "-0.\n")
-EXACT_FLOAT_DIGITS = 15  # two roundings move a whole number of this length by under a quarter
+EXACT_FLOAT_DIGITS = 15  # a number this short survives a float: it is off by under a quarter
 MARK_NAMES = {".": "point", ",": "comma"}
 LONG_NUMBER = 100  # digits: such a cell is read alone, as it may be past the size limit
 LEAP_DAY = 59  # days after New Year
@@ -35,7 +35,7 @@ class Declared(Unreadable):
 
 
 class Numbers:
-    """A column keeps to one unit and one decimal mark, which its first telling cell fixes."""
+    """A column has one unit and one decimal mark. The first cell that shows the mark decides it."""
 
     def __init__(self, kind: Kind, cells: Sequence[str], separator: str, options: Options) -> None:
         self.kind = kind
@@ -137,7 +137,7 @@ def mark_in(cell: str) -> bool:
 
 
 def shown_mark(cells: Sequence[str]) -> str | None:
-    """The decimal mark that some cell requires. Where both are required, a point."""
+    """The decimal mark that the cells prove, as 1,5 does. If both are proved, the point wins."""
     marks: set[str] = set()
     for cell in filter(mark_in, cells):
         plain, _ = readings(cell)
@@ -177,7 +177,7 @@ class Dates:
         return self.iso_moment(cell)
 
     def iso_moment(self, cell: str) -> Moment | None:
-        """It must be whole: not `18:00` among dates, nor `2024-01` among days."""
+        """The cell must be complete. `18:00` among dates is not, nor is `2024-01` among days."""
         has_year = cell[:4].isdecimal()
         is_alike = self.unit in (("century", "year") if has_year else ("hour",))
         lacks_day = self.has_days and ISO_MONTH.fullmatch(cell)
@@ -206,7 +206,7 @@ class Dates:
         return Unreadable("is not a date or time like the rest of its column")
 
     def in_its_year(self, cell: str, time: int) -> int:
-        """A day with no year is first read in a leap year, which may prove to be a day too long."""
+        """A day with no year is read in a leap year. Take 29 February out, unless it is seen."""
         day = time // NANOSECONDS_A_DAY
         if day < LEAP_DAY:
             return time
@@ -222,7 +222,7 @@ class Dates:
         cycle = CYCLES.get(self.unit)
         if not cycle or 2 * (first_time - time) <= cycle.length:
             return
-        if self.unit == "year" and self.iso_moment(cell):  # which gives its century
+        if self.unit == "year" and self.iso_moment(cell):  # an ISO date has its century
             return
         raise InvalidInput(
             f"{cell!r} does not say its {cycle.name}, so it could come before the fitted"

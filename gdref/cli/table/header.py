@@ -20,9 +20,9 @@ UNIT = re.compile(
 )
 LEGEND = re.compile(r"^@|^[^(\[]*=")
 TITLE = re.compile(rf"{LEGEND.pattern}|:$|\s\d+(?![^\s,])")  # the last as in `spring 2023`
-FEWEST_ROWS_OF_A_TABLE = 3  # fewer rows under a heading above the table are taken for settings
-LARGEST_SMALL_NUMBER = 20  # in a table of these, a first row of 0, 1 is no surprise
-MOST_SETTINGS = 3  # rows of them that have the data's shape, as instruments write
+FEWEST_ROWS_OF_A_TABLE = 3  # above the header, a shorter list is taken for settings
+LARGEST_SMALL_NUMBER = 20  # among numbers this small, a first row of 0, 1 is likely data
+MOST_SETTINGS = 3  # instruments may write this many settings in the shape of the data
 
 
 class Header(NamedTuple):
@@ -60,7 +60,7 @@ def find_headers(block: Block) -> list[Header]:
 
 
 def likeliest(found: list[Header], block: Block) -> list[Header]:
-    """Those that their structure favours. Words do not tell names from a title or from units."""
+    """The rows that look most like a header, by their place and form and not by their words."""
     blanks = (n for n, text in block.texts.items() if not text.strip(",; \t\r\n"))
     last_blank = max((n for n in blanks if n < found[0].line), default=0)
 
@@ -82,12 +82,12 @@ def likeliest(found: list[Header], block: Block) -> list[Header]:
 
 
 def is_prose(header: Header, above: list[Row], block: Block) -> bool:
-    """Whether a line that splits into names is something else."""
+    """Whether a line that could be the names is really a title, a credit or a row of units."""
     line, names = header
     if block.knows(names):
         return False
     before, text, after = (block.texts.get(n, "").strip() for n in (line - 1, line, line + 1))
-    # Single letters, as V and m, are as often names as units.
+    # Single letters such as V and m prove nothing, since they are often names too.
     if are_units(names) and any(UNIT.fullmatch(name) for name in names if len(name) > 1):
         upper = [trimmed(cells) for n, cells in above if n < line]
         return bool(before and upper) and len(upper[-1]) > 1
@@ -107,7 +107,7 @@ def are_units(names: list[str]) -> bool:
 
 
 def is_spaced_as_prose(line: int, block: Block) -> bool:
-    """With single spaces between words, or a space after a separator where the data has none."""
+    """Whether the line is spaced as a sentence is, such as `Leeds, UK` above rows like `1,3`."""
     text, spaced = block.texts[line].strip(), f"{block.separator} "
     if block.separator == " ":
         return not re.search(r'  |[\t"]', text)
@@ -115,7 +115,7 @@ def is_spaced_as_prose(line: int, block: Block) -> bool:
 
 
 def last_labels(rows: list[Row], block: Block) -> list[Header]:
-    """The rows that could be names, from the last of them up to any setting or other data."""
+    """The rows that could be names, going upwards until a setting or other data is met."""
     labels: list[Header] = []
     settings = 0
     for line, cells in reversed(rows):

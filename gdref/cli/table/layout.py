@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 
     @property
     def header(self) -> Header | None:
-        """No names are better than wrong ones."""
+        """None if several rows could be the names, since a wrong name would mislead."""
         return self.headers[0] if len(self.headers) == 1 else None
 
 
@@ -57,7 +57,7 @@ def find_layout(sample: Sample, options: Options) -> Layout:
 
 
 def plain_layouts(layouts: list[Layout]) -> list[Layout]:
-    """Those whose separator splits the names and all the rows alike. The likeliest comes first."""
+    """The layouts that split the names and all the rows alike, with the likeliest first."""
     tops = [(each.block.plain_header[0], each) for each in layouts if each.block.plain_header]
     # A wrong separator may take a row of data for the names, which then stand too low.
     plain = [layout for line, layout in tops if line == min(top for top, _ in tops)]
@@ -87,13 +87,13 @@ def spaces_compete(by_spaces: Block, by_commas: Block) -> bool:
 
 
 def guessed_layouts(layouts: list[Layout]) -> list[Layout]:
-    """The one that leaves least unexplained, and then any that do as well."""
+    """The layout with the fewest flaws, and then any rivals that are as good."""
     best, *others = sorted(layouts, key=flaws)
     return [best, *(other for other in others if is_rival(other, best))]
 
 
 def block_by(separator: str, sample: Sample, options: Options) -> Block:
-    """Of spaces, only the wider gaps separate if that gives more rows the same shape."""
+    """For spaces, also try splitting only at wide gaps, which keeps `New York` in one cell."""
     block = Block(sample, separator, options)
     if separator != " " or not any(WIDE_GAP in text for _, text in sample.lines):
         return block
@@ -103,7 +103,7 @@ def block_by(separator: str, sample: Sample, options: Options) -> Block:
 
 
 def likely(blocks: list[Block], sample: Sample) -> list[Block]:
-    """Those that find enough columns of values, in nearly as many rows as any."""
+    """The blocks that have enough columns of values, and nearly as many rows as the best."""
     most_values = max(len(block.places) for block in blocks)
     faults = [block.fault for block in blocks if block.fault]
     if faults and most_values < sample.least_values:
@@ -138,7 +138,7 @@ def known_names(layout: Layout) -> int:
 
 
 def flaws(layout: Layout) -> int:
-    """What a separator leaves unexplained: the header, and numbers that are still joined."""
+    """One flaw is to find no header. The other is to leave several numbers in one cell."""
     block, headers = layout
     has_names = bool(headers and headers[0].names)
     return [not has_names, has_joined_numbers(block)].count(True)

@@ -8,7 +8,7 @@ from .block import Block
 from .cells import EMPTY
 from .rows import COMMENT_MARK, WORD, Row, is_marked
 
-# A first name keeps its # if it is quoted, reads `# of`, or another name starts so too.
+# A leading # means "number of" in `"# beds"`, in `# of rooms` and in `# beds,# baths`.
 COUNT = re.compile(r'\s*("# \w|# of |# \w.*[,;\t] ?# \w)', re.IGNORECASE)
 
 
@@ -41,7 +41,7 @@ def names_in(row: Row, block: Block) -> list[str]:
 
 
 def spellings(text: str, cells: list[str]) -> list[list[str]]:
-    """Where spaces separate, a label may come first, and a name may hold a unit or a space."""
+    """Ways to split names between spaces, as in `Data: y x`, `x (m) y (kg)` or `top speed  y`."""
     with_units = re.findall(r"[^\s,]+(?: [(\[]\S+)?", text)
     return [unlabelled(cells), cells, with_units, re.split(r"\s{2,}|\t", text)]
 
@@ -75,7 +75,7 @@ def has_row_names(heading: str, block: Block) -> bool:
         return is_quoted or block.separator.isspace()
     first = list(block.columns[0])
     is_counted = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
-    # A title has spaces too, so with them the heading must leave room for the column.
+    # Between spaces, a title could pass for such a heading. A real one is indented.
     is_separated = block.separator == "\t" or heading.startswith(block.separator)
     is_index = is_counted and is_separated and (block.kinds[-1].is_number or heading[:1] == " ")
     return (is_quoted or is_index or bool(block.options.header)) and could_be_row_names(block)

@@ -12,7 +12,7 @@ Choice = Literal["keep", "drop"]
 
 @dataclass(frozen=True)
 class Options:
-    """The options that concern a table. None leaves a matter to the reader."""
+    """The options that concern a table. None means that the user did not say."""
 
     target: str | None = None
     features: str | None = None  # with commas between them, though a name may hold one too
@@ -29,7 +29,7 @@ class Options:
 
 
 class Refusal(InvalidInput):
-    """A problem with the file. Each remedy is some options that read it, and when to give them."""
+    """A problem with the file. Each remedy is options that read it, and when they are right."""
 
     def __init__(self, problem: str, remedies: dict[str, str]) -> None:
         self.problem, self.remedies = problem, remedies

@@ -31,7 +31,7 @@ SPACING = re.compile(
 
 
 class Batch(NamedTuple):
-    """Some rows. A tuple for each would cost a tenth of the time."""
+    """Some rows, in parallel lists. A tuple for each row would make reading a tenth slower."""
 
     lines: Sequence[int]
     table: list[list[str]]
@@ -47,7 +47,8 @@ def split(
 ) -> Iterator[Batch]:
     """The rows that are not blank. A quoted cell may run over several lines.
 
-    With a `kept_width`, a blank line is a row if it is how a row of that many empty cells looks.
+    To keep empty rows too, give the table's width. In a table of one column they are blank lines,
+    and in a table with tabs they are lines of tabs.
     """
     keeps_tabs = kept_width > 1 and separator == "\t"
     delimiter = "\t" if separator == WIDE_GAP else separator

@@ -32,7 +32,7 @@ from .summaries import LAST_ROWS, statistic_named
 NUMBERED = re.compile(r"\s*#\s*\d")  # as in #2, which is more often a name than a comment
 CAPTION = re.compile(r"[^\W\d]+: [^\W\d]|\(\d+ rows?\)")  # as in `Source: Eurostat, 2023`
 DROP_MISSING = {"--drop-missing": "to drop such rows"}
-DECLARED = "those that --missing drops"  # in place of a problem
+DECLARED = "those that --missing drops"  # marks a row that is dropped with no error
 
 
 class Sieve:
@@ -44,7 +44,7 @@ class Sieve:
         self.valued = [*used, *(column for column in self.unused if column.kind.is_value)]
         self.end = 1 + max(*taken, *(column.index for column in self.valued))
         self.headings = source.headings
-        # These would have been features, had a number come sooner.
+        # Columns with only gaps so far. If a number comes later, they should have been features.
         is_default = self.options.features is None
         self.awaited = [column for column in self.unused if is_default and column.is_undecided]
         first = self.columns[0].sample
@@ -54,9 +54,9 @@ class Sieve:
 
         self.last_data_line = self.previous_line = 0
         self.notes = array("q")  # lines since then, which are notes unless more data follows
-        self.refusal_of_notes = Refusal("", {})  # for when it does
-        self.heading_line = 0  # among those, of names that stand apart as a new table's do
-        self.labelled: list[Row] = []  # rows since then that lack a number, as summaries may
+        self.refusal_of_notes = Refusal("", {})  # raised if data does follow them
+        self.heading_line = 0  # a note that looks like the header of a second table
+        self.labelled: list[Row] = []  # rows such as `Total,,255` since the last data
         self.first_problem = ""
 
     def data_in(self, batch: Batch) -> Batch:
@@ -84,7 +84,7 @@ class Sieve:
         blank = [*range(len(self.columns), min(widths)), *(column.index for column in self.awaited)]
         if any(re.search(r"\d", "".join([cells[j] for cells in table])) for j in blank):
             return False
-        if self.columns[0] not in self.unused:  # where a comment is unreadable
+        if self.columns[0] not in self.unused:  # a comment there would fail as a number anyway
             return True
         starts = self.columns[0].cells_in(table)
         return not (re.search("#|//", "".join(starts)) and any(map(COMMENT_MARK.match, starts)))
@@ -163,7 +163,7 @@ class Sieve:
         return len(trimmed(cells)) <= len(self.columns) <= len(cells)
 
     def differs_only_in_text(self, cells: list[str]) -> bool:
-        """Whether a row of another width shows that none of its values has moved."""
+        """Whether a row with too many or too few cells still has every value in its column."""
         if self.is_as_wide(cells):
             return True
         end = self.end
@@ -221,7 +221,7 @@ class Sieve:
         return row[0] > self.last_data_line + 1
 
     def cures(self, row: Row, may_end: bool) -> dict[str, str]:
-        """What else than a bad row it may be."""
+        """The options that read the file if this is no bad row, but a header or a total, say."""
         line, cells = row
         remedies = {}
         may_be_names = len(cells) >= len(self.columns) and TEXT in map(kind_of, cells)
@@ -284,7 +284,7 @@ class Sieve:
         self.notes.append(line)
 
     def drop_notes(self) -> None:
-        """Data has followed them, so they were bad rows, unless they start another table."""
+        """Data has followed the notes. So they were bad rows, or the start of another table."""
         if self.heading_line:
             raise two_tables(self.heading_line)
         if not self.options.drop_missing:
@@ -293,7 +293,7 @@ class Sieve:
         del self.notes[:]
 
     def drop_labelled(self) -> None:
-        """They are bad rows, as data has followed them, or their numbers sum nothing up."""
+        """Treat the labelled rows as bad rows, now that they have proved to be no summaries."""
         while self.labelled:
             row = self.labelled.pop(0)
             self.drop(row, self.problem_with(row) or DECLARED)
@@ -312,7 +312,7 @@ def choice_of(used: list[Column]) -> str:
 
 
 def holds_a_row(cells: list[str]) -> bool:
-    """Whether the text is mainly numbers, as a row is that has another separator or a stray one."""
+    """Whether the text is mainly numbers, and so may be a row with a wrong separator."""
     kinds = kinds_of_words(" ".join(cells))
     for split in kinds, list(map(kind_of, cells)):
         if any(left.is_number and right.is_number for left, right in zip(split, split[1:])):

@@ -84,7 +84,7 @@ class Source:
         self.batches = split(below, numbering, self.separator, kept_width)
 
     def decimal_mark(self) -> str | None:
-        """The one that any column of numbers shows."""
+        """The decimal mark, if any column of numbers shows it."""
         return shown_mark([cell for c in self.columns if c.kind.is_number for cell in c.sample])
 
     def up_to(self, last_line: int, texts: Iterator[str]) -> Iterator[str]:
@@ -94,7 +94,7 @@ class Source:
         )
 
     def take_lines_above(self, lines: Iterator[Line]) -> list[Line]:
-        """Of the lines that cannot be data, those that may hold the header."""
+        """Skip the lines that the options rule out. Return those that may hold the names."""
         header = self.options.header or 0
         count = max((self.options.first_line or 1) - 1, header)
         kept: list[Line] = []
@@ -108,7 +108,7 @@ class Source:
 
 
 def check_not_json(texts: list[str]) -> None:
-    """A line of JSON may stand above a table, so the last line must be like it too."""
+    """A table may have a line of JSON above it, so the last line must look like JSON too."""
     if texts and JSON_START.match("".join(texts[:3])) and texts[-1].endswith(tuple('{}[],"')):
         raise InvalidInput("this is JSON, not a table. `gdref predict MODEL FILE` applies a model")
 

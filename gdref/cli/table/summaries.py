@@ -20,10 +20,10 @@ from .options import Refusal
 from .rows import SHOWN_CHARACTERS, Batch, Row, cell_at, trimmed
 from .source import SUMMARY, Source
 
-LAST_ROWS = 10  # that may be summaries: pandas' `describe` writes eight
-FIRST_ROWS = 100  # that may be a subtotal under an unknown label
-ROWS_KEPT = 2000  # of more, only the sum, the mean and the count are known
-FEWEST_ABOVE = 3  # rows: the third of any series may be the sum of two
+LAST_ROWS = 10  # this many are checked for summaries. pandas' `describe` writes eight
+FIRST_ROWS = 100  # this many are checked for a subtotal under an unknown label
+ROWS_KEPT = 2000  # of a longer column, only the sum, the mean and the count are known
+FEWEST_ABOVE = 3  # with fewer rows above, a sum is often chance, as in 1, 2, 3
 TELLING_DIGITS = 5  # numbers with fewer match too often to ask about
 SUM_SLACK, FLOAT_SLACK = 0.002, 1e-12  # published totals are sums of unrounded numbers
 
@@ -113,7 +113,7 @@ class Summaries:
         return odd + trimmed(cells[self.width :])
 
     def numbers_in(self, cells: list[str]) -> list[tuple[Tally, Decimal]]:
-        """A summary may leave some out, or have its label in place of one, as under years."""
+        """The row's numbers. A summary may lack some, or have `Total` in a column of years."""
         found = ((tally, cells[tally.place].strip()) for tally in self.tallies.values())
         return [(t, t.form.read(cell)) for t, cell in found if cell and not statistic_named(cell)]
 
@@ -140,7 +140,7 @@ class Summaries:
         return self.without(rows, {n: labelled_as(label) for n, label in labels if is_sure(label)})
 
     def start_with(self, rows: list[Row]) -> bool:
-        """Whether the first of the table's last rows seems a summary, and half of them all."""
+        """Whether the summaries start here: the first row seems one, and so do half of the rows."""
         if not self.first or not self.suspicion(rows[0][1], follows_one=False):
             return False
         return 2 * len(self.doubts_about(rows)) >= len(rows)
@@ -159,7 +159,7 @@ class Summaries:
         return self.without(rest, self.doubts_about(rest))
 
     def without(self, rows: list[Row], doubts: dict[int, str]) -> list[Row]:
-        """A row that --lines names as an end of the data is in no doubt."""
+        """Drop the doubted rows, or ask about them. A row that --lines names is kept."""
         ends = () if self.options.totals else (self.options.first_line, self.options.last_line)
         lines = {line for line, _ in rows if line in doubts and line not in ends}
         if lines and not self.options.totals:
@@ -193,7 +193,7 @@ class Summaries:
         return f"holds the {names[0]} of the rows above it" if names else ""
 
     def check_first(self) -> None:
-        """A total on top, or a subtotal under an unknown label, shows only once it is tallied."""
+        """Look for a total in the first row, and for subtotals under unknown labels."""
         for i, (line, cells) in enumerate(self.first if len(self.tallies) > 1 else []):
             if line in (self.options.first_line, self.options.last_line):
                 continue
@@ -217,13 +217,13 @@ def held(numbers: list[tuple[Tally, Decimal]]) -> list[str]:
 
 
 def are_ordinary(numbers: list[tuple[Tally, Decimal]], has_label: bool) -> bool:
-    """Whether they have few digits, and no more decimals than the rows above."""
+    """Whether the numbers could match by chance: they are short, and rounded as the rest are."""
     digits = 0
     for tally, x in numbers:
         _, own, exponent = x.normalize().as_tuple()
         if int(exponent) < 0 and all(round(y, -int(exponent) - 1) == y for y in tally.first):
             return False
-        # A number that is there already tells nothing, but for one copy under a label, as a peak.
+        # A number that is common above proves nothing. One copy is allowed for a row like `Peak`.
         if x and tally.first.count(float(x)) <= (1 if has_label else 0):
             digits += len(own)
     return digits < TELLING_DIGITS
@@ -236,7 +236,7 @@ def rounds_to(number: Decimal, statistic: str, value: float) -> bool:
 
 
 def is_clear_sum(number: Decimal, total: float, terms: list[float]) -> bool:
-    """Whether it is their sum, and over a gap from them. After 0, 10 and 20, 30 is only next."""
+    """Whether it is their sum, and stands well apart. After 0, 10 and 20, 30 is just the next."""
     if len(terms) < FEWEST_ABOVE or not rounds_to(number, "sum", total):
         return False
     least, most = min(terms), max(terms)

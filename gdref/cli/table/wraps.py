@@ -23,11 +23,14 @@ SYMPTOMS = {
     "hour": "the minutes seem to pass an hour",
     "minute": "the seconds seem to pass a minute",
 }
-STEPS_PER_STRAY = 4  # times are otherwise ordered if this many go forward for each that does not
+STEPS_PER_STRAY = 4  # times run one way if this many steps do for each step that does not
 
 
 class Wraps:
-    """A jump is a step of over half a cycle, and so a shorter one the other way round."""
+    """Watches for a jump such as 23:00 to 00:00, in times that otherwise run one way.
+
+    A jump is a step of more than half a cycle, since the other way round the clock is shorter.
+    """
 
     def __init__(self, name: str, form: Dates) -> None:
         self.name, self.form = name, form
