@@ -62,6 +62,7 @@ def run(
     update: Update,
     min_step: float,
     after_step: Optional[Callable[[int, Theta], object]],
+    may_skip: bool = False,
 ) -> Descent:
     """Descend on the squared error, with arguments that have been checked.
 
@@ -69,11 +70,8 @@ def run(
     `slope_from_sums` in derivatives.py gives each derivative, and `J_from_sums` in mse.py the cost.
     """
     step = step_on(data, alpha, convention, update)
-    if after_step:
-        theta, taken, status = repeat(step, start, steps, min_step, after_step)
-    else:
-        theta, taken, status = repeat_until_settled(step, start, steps, min_step)
-    del step  # a board needs its heap for the status
+    loop = repeat_until_settled if may_skip else repeat
+    theta, taken, status = loop(step, start, steps, min_step, after_step)
 
     # A run at the minimum has converged, and one with too large an α has diverged, whatever ended
     # the loop. [STOP-2]
@@ -120,7 +118,8 @@ def descend(
             on_step(Step(step=taken, w=weights_in(theta, data), b=theta[-1], cost=cost))
 
     after_step = None if on_step is None else report
-    return run(data, start, alpha, steps, convention, update, min_step, after_step)
+    may_skip = on_step is None  # otherwise the caller must see every step
+    return run(data, start, alpha, steps, convention, update, min_step, after_step, may_skip)
 
 
 def minimize(
@@ -158,17 +157,22 @@ def minimize(
 
 
 def repeat_until_settled(
-    step: Callable[[Theta], Theta], theta: Theta, steps: int, min_step: float
+    step: Callable[[Theta], Theta],
+    theta: Theta,
+    steps: int,
+    min_step: float,
+    after_step: Optional[Callable[[int, Theta], object]],
 ) -> tuple[Theta, int, Status]:
     """An optional shortcut, with the same result as `repeat`.
 
     Near the minimum θ stays put, or goes round a few neighbouring floats. Once a lap of steps ends
-    where it began, so will every later lap.
+    where it began, so will every later lap. Those laps are skipped, unseen by `after_step`.
     """
     done = 0
+    report = (lambda taken, now: after_step(done + taken, now)) if after_step else None
     while done < steps:
         before = theta
-        theta, taken, status = repeat(step, theta, min(LAP, steps - done), min_step, None)
+        theta, taken, status = repeat(step, theta, min(LAP, steps - done), min_step, report)
         done += taken
         if status != "max_steps":
             return theta, done, status

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -16,7 +15,7 @@ from ..curvature import max_learning_rate
 from ..errors import NotConverged, PrecisionLost
 from ..moments import Moments, gram_of
 from ..mse import Convention
-from ..records import Descent, Solution, Update
+from ..records import Solution, Update
 from ..squared_error import cost_at
 from .outcome import Outcome, Path, Run
 
@@ -152,7 +151,18 @@ def descents(
     limit = cache(lambda: max_learning_rate(moments, convention=settings.convention))
     for alpha, update in settings.runs:
         follower.begin(alpha, update)
-        end = followed_run(gram, start, alpha, update, settings, follower)
+        follower.visit(gram, 0, start)
+        end = descent.run(
+            gram,
+            start,
+            alpha,
+            settings.steps,
+            settings.convention,
+            update,
+            settings.min_step,
+            after_step=partial(follower.visit, gram) if follower.is_wanted else None,
+            may_skip=follower.trace is None,
+        )
         run = Run(
             alpha=alpha,
             steps=end.steps,
@@ -165,45 +175,6 @@ def descents(
             rate_limit=limit() if end.status != "converged" and update == "simultaneous" else None,
         )
         yield run, end.w, end.b
-
-
-class Settled(Exception):
-    """A lap of steps has ended where it began."""
-
-
-def followed_run(
-    gram: Gram,
-    start: list[float],
-    alpha: float,
-    update: Update,
-    settings: Settings,
-    follower: Follower,
-) -> Descent:
-    """The core skips a settled run's laps only when unwatched. So watch until it has settled."""
-    run = partial(
-        descent.run,
-        gram,
-        alpha=alpha,
-        convention=settings.convention,
-        update=update,
-        min_step=settings.min_step,
-    )
-    done, lap_start = 0, start
-
-    def after_step(step: int, point: list[float]) -> None:
-        nonlocal done, lap_start
-        follower.visit(gram, step, point)
-        if step % descent.LAP == 0 and not follower.trace:
-            if point == lap_start:
-                raise Settled
-            done, lap_start = step, point
-
-    follower.visit(gram, 0, start)
-    if follower.is_wanted:
-        with suppress(Settled):
-            return run(start=start, steps=settings.steps, after_step=after_step)
-    rest = run(start=lap_start, steps=settings.steps - done, after_step=None)
-    return rest._replace(steps=done + rest.steps)
 
 
 def closed_form_even_if_lost(moments: Moments) -> Solution:

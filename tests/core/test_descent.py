@@ -225,8 +225,11 @@ def test_a_move_of_exactly_min_step_is_not_small():
 @pytest.mark.parametrize("period", [1, 2, 3, 5, 6, 7])
 @pytest.mark.parametrize("steps", [1000, 1001, 1002, 1090])
 def test_laps_are_skipped_whole_whatever_the_period(period, steps):
-    end = repeat_until_settled(lambda theta: [(theta[0] + 1) % period], [0.0], steps, 0)
+    step, seen = lambda theta: [(theta[0] + 1) % period], {}
+    end = repeat_until_settled(step, [0.0], steps, 0, after_step=seen.__setitem__)
     assert end == ([steps % period], steps, "max_steps")
+    assert all(theta == [taken % period] for taken, theta in seen.items())
+    assert len(seen) == (steps if period == 7 else 120 + steps % 120)
 
 
 @pytest.mark.parametrize("first", [-1, 0, 1])
