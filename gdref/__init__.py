@@ -66,7 +66,8 @@ else:
     _LOAD_ORDER = (
         "_types records errors exact _inputs _columns hypothesis mse derivatives"
         " _totals _gram moments _slopes squared_error _refinement _cholesky"
-        " closed_form _eigenvalues _leaps fitting curvature status update descent scaling"
+        " closed_form _eigenvalues _leaps fitting curvature status update descent"
+        " _scales scaling"
     )
 
     def __getattr__(name: str) -> object:

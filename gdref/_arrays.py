@@ -62,7 +62,8 @@ def is_plain_iterable(value: object) -> bool:
 def name_of_entries(array: Any) -> str:
     """What the array's library calls the type of its entries."""
     for attribute in "dtype", "typecode", "format", "type":
-        if hasattr(type(array), attribute):
+        # In pyarrow 12 to 21, `format` is a method.
+        if hasattr(type(array), attribute) and not callable(getattr(type(array), attribute)):
             dtype = getattr(array, attribute)
             if hasattr(dtype, "categories"):
                 dtype = getattr(dtype.categories, "dtype", dtype)
@@ -108,7 +109,9 @@ def way_out(value: object) -> str:
     """Advice to add to a refusal, for the kinds of value that people pass by mistake."""
     name = type(value).__name__.lower()
     if "time" in name or "date" in name:
-        return ". Divide times by a unit, as in (t - t[0]) / numpy.timedelta64(1, 's')"
+        unit = "numpy.timedelta64(1, 's')" if "64" in name else "datetime.timedelta(seconds=1)"
+        example = f"start = min(t); seconds = [(time - start) / {unit} for time in t]"
+        return f". Divide times by a unit, as in: {example}"
     if hasattr(type(value), "columns") and not isinstance(value, tuple):
         return ". Make it a pandas or polars DataFrame"
     if hasattr(value, "keys"):

@@ -19,7 +19,7 @@ from .errors import InvalidInput
 from .exact import MAX_NUMBER_BITS, Ratio, Vector, from_floats, from_ratios, lcm
 
 if TYPE_CHECKING or FULL_PYTHON:
-    from ._labels import check_row_order
+    from ._labels import column_labels
     from ._numbers import exact_at_once
 
 FLOATS, INTS = {float}, {int}  # the types of a plain column
@@ -55,19 +55,22 @@ def columns_of(rows: Sequence[Any], name: str, n: int, first_row: int) -> list[C
         raise InvalidInput(name + " has no rows")
     if n <= 1 and is_flat(rows):
         return [as_column(rows, name + " row {}", first_row)]
+    columns = transposed(rows, name, n, first_row)
+    labels = column_labels(rows, len(columns)) if FULL_PYTHON else range(len(columns))
     return [
-        as_column(values, name + " row {}, column " + str(j), first_row)
-        for j, values in enumerate(transposed(rows, name, n, first_row))
+        as_column(values, name + " row {}, column " + str(label), first_row)
+        for label, values in zip(labels, columns)
     ]
 
 
-def as_columns(xs: Any, n: int = 0) -> list[Column]:
-    return columns_of(as_list(xs, "xs"), "xs", n, first_row=0)
+def as_columns(rows: Sequence[Any], n: int = 0) -> list[Column]:
+    return columns_of(rows, "xs", n, first_row=0)
 
 
-def as_data(xs: Any, ys: Any, n: int = 0, first_row: int = 0) -> list[Column]:
+def as_data(
+    rows: Sequence[Any], targets: Sequence[Any], n: int = 0, first_row: int = 0
+) -> list[Column]:
     """The feature columns, and then the target column."""
-    rows, targets = as_list(xs, "xs"), as_list(ys, "ys")
     check_same_length(rows, targets, first_row)
     return columns_of(rows, "xs", n, first_row) + columns_of(targets, "ys", 1, first_row)
 
@@ -109,21 +112,20 @@ class WholeNumbers:
 
 
 def whole_problem(xs: Any, ys: Any, w: Any, b: Any) -> WholeNumbers:
-    if FULL_PYTHON:
-        check_row_order(xs, ys)
-    *columns, y = as_data(as_rows(xs, w), ys)
+    *columns, y = as_data(as_rows(xs, w, ys), as_list(ys, "ys"))
     return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], w, b, y)
 
 
 def whole_model(xs: Any, w: Any, b: Any) -> WholeNumbers:
     """The same with no targets."""
     rows = as_rows(xs, w)
-    row = as_row(rows[0]) if len(rows) == 1 else None
+    has_names = type(rows) is not list  # then it goes column by column, for errors to name one
+    row = as_row(rows[0]) if len(rows) == 1 and not has_names else None
     if row:  # as in a sampling loop: one vector is far quicker than a column for each feature
         x = as_column(row, "xs row 0, column {}")
         return WholeNumbers([[top] for top in x.tops], [x.bottom] * len(x.tops), w, b, None)
     weights = as_row(w)
     if len(rows) == len(weights) > 1 and is_flat(rows):
         raise refusal("xs", "a list of rows, even for one row", rows)
-    columns = columns_of(rows, "xs", 0, first_row=0)
+    columns = as_columns(rows)
     return WholeNumbers([x.tops for x in columns], [x.bottom for x in columns], weights, b, None)

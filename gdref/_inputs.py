@@ -9,7 +9,7 @@ from .exact import MAX_NUMBER_BITS, Ratio, from_float
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._arrays import unwrapped, way_out
-    from ._labels import check_names, named_after, pass_row_names, watched
+    from ._labels import check_names, check_row_order, named, named_after, pass_row_names, watched
     from ._numbers import ratio_of
 
 SHOWN_CHARACTERS = 40  # of a refused value
@@ -136,19 +136,28 @@ def batches(values: Any, place: str) -> Iterator[Sequence[Any]]:
     items, start = items_of(values, place), 0
     while True:
         if type(items) in PLAIN:
-            yield items[start : start + BATCH]
+            batch = items[start : start + BATCH]
         else:
-            yield [item for _, item in zip(range(BATCH), items)]
+            batch = [item for _, item in zip(range(BATCH), items)]
+        yield named(batch, values) if FULL_PYTHON else batch
         start += BATCH
 
 
 def as_list(values: Any, place: str) -> list[Any]:
-    return list(items_of(values, place))
+    items = list(items_of(values, place))
+    return named(items, values) if FULL_PYTHON else items
 
 
-def as_rows(xs: Any, other: object = None) -> list[Any]:
-    """The rows, whose names must not contradict each other's, nor those of a w or a scaler."""
-    return as_list(watched(xs, other) if FULL_PYTHON else xs, "xs")
+def as_rows(xs: Any, model: object = None, ys: object = None) -> list[Any]:
+    """The rows as a list, which remembers the columns' names.
+
+    The names must be those of the model, which is a w or a scaler. The row labels must not
+    contradict those of ys.
+    """
+    if FULL_PYTHON:
+        check_row_order(xs, ys)
+        xs = watched(xs, model)
+    return as_list(xs, "xs")
 
 
 def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[Any]:
@@ -210,7 +219,7 @@ def as_theta(w: Any, b: Any, data: Any = None) -> Theta:
 
 
 def weights_in(theta: Theta, data: object, old_w: object = None) -> list[float]:
-    """The w in θ. It remembers the names of the data's columns, or else those of the old w."""
+    """The w in θ. It remembers the column names of the data and the old w, which must agree."""
     return named_after(data, old_w, theta[:-1]) if FULL_PYTHON else theta[:-1]
 
 

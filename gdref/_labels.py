@@ -3,14 +3,15 @@
 Boards never load this module.
 """
 
+from keyword import iskeyword
+
 from ._arrays import is_frame, is_plain_iterable
 from ._types import Any, Iterable, Iterator
 from .errors import InvalidInput
 
 Names = tuple[str, ...]
 
-SHOWN_NAMES = 4  # of those that are misplaced
-NAMELESS = {list, tuple, float, int}  # the usual arguments, which need no closer look
+NAMELESS = {list, tuple, float, int, type(None)}  # the usual arguments, which need no closer look
 DEFAULT_PREFIXES = "", "column_"  # pandas and polars put these before a column's position
 CALLED = {
     "DataFrame": "the frame",
@@ -24,6 +25,12 @@ CALLED = {
 
 class Weights(list[float]):
     """A w that remembers its columns' names. Pickles name this class and that attribute."""
+
+    _column_names: Names = ()
+
+
+class NamedRows(list[Any]):
+    """Rows that remember their columns' names."""
 
     _column_names: Names = ()
 
@@ -53,7 +60,11 @@ def labels_of(row: Any) -> Any:
 def lasting_names(row: Any) -> Names:
     """Other labels than text may be those of a sliding window, and differ in the next row."""
     labels = labels_of(row)
-    return as_names(labels) if all(isinstance(label, str) for label in labels) else ()
+    return as_names(labels) if are_text(labels) else ()
+
+
+def are_text(labels: Iterable[object]) -> bool:
+    return all(isinstance(label, str) for label in labels)
 
 
 def remember(made: Any, names: Names) -> None:
@@ -72,16 +83,32 @@ def pass_row_names(row: Any, made: Any) -> None:
 
 
 def name_scaler(scaler: Any, centers: Any, spreads: Any) -> None:
-    names, others = as_names(labels_of(centers)), as_names(labels_of(spreads))
-    check_positions(names, others, centers, spreads, called=("centers", "spreads"))
-    remember(scaler, names or others)
+    labels, others = labels_of(centers), labels_of(spreads)
+    check_labels(labels, others, centers, spreads, called=("centers", "spreads"))
+    remember(scaler, as_names(labels) or as_names(others))
+
+
+def named(rows: Any, source: Any) -> Any:
+    """The rows, with the names of the frame or stream that they came from."""
+    if type(source) in NAMELESS or not names_of(source):
+        return rows
+    rows = NamedRows(rows)
+    pass_names(source, rows)
+    return rows
+
+
+def column_labels(rows: Any, n: int) -> Iterable[object]:
+    """How errors refer to each column. Braces are doubled, as a row's number is still to go in."""
+    names = [repr(name).replace("{", "{{").replace("}", "}}") for name in names_of(rows)]
+    return [f"{j} ({name})" for j, name in enumerate(names)] if len(names) == n else range(n)
 
 
 def named_after(data: Any, old_w: Any, w: list[float]) -> list[float]:
-    named = Weights(w)
-    pass_names(data, named)
-    pass_row_names(old_w, named)
-    return named if names_of(named) else w
+    check_names(data, old_w)
+    weights = Weights(w)
+    pass_names(data, weights)
+    pass_row_names(old_w, weights)
+    return weights if names_of(weights) else w
 
 
 class WatchedRows:
@@ -91,11 +118,10 @@ class WatchedRows:
         self.rows, self.other = rows, other
 
     def __iter__(self) -> Iterator[Any]:
-        others, checked = as_names(labels_of(self.other)), ()
+        others, checked = labels_of(self.other), ()
         for row in self.rows:
             if type(row) not in NAMELESS and (labels := labels_of(row)) is not checked:
-                if others:
-                    check_positions(as_names(labels), others, row, self.other)
+                check_labels(labels, others, row, self.other)
                 check_names(self, row)
                 pass_row_names(row, self)
                 checked = labels
@@ -116,27 +142,32 @@ def watched(xs: Any, other: Any = None) -> Any:
 
 def check_names(data: Any, other: Any) -> None:
     if type(other) not in NAMELESS and (names := names_of(data)):
-        check_positions(names, as_names(labels_of(other)), data, other)
+        check_labels(names, labels_of(other), data, other)
 
 
-def check_positions(names: Names, others: Names, *owners: Any, called: Names = ()) -> None:
-    """A name that both have must stand at the same position in both."""
-    if not others or names == others:
+def check_labels(labels: Any, other_labels: Any, *owners: Any, called: Names = ()) -> None:
+    """Where both have names, each column must have the same name in both."""
+    if not (others := as_names(other_labels)) or (names := as_names(labels)) == others:
         return
-    here, there = called or map(description_of, owners)
-    there = "the other" if there == here else there
-    position, pairs = {name: j for j, name in enumerate(others)}, set(enumerate(others))
-    misplaced = [
-        f"{name!r} is column {j} of {here} but {position[name]} of {there}"
-        for j, name in enumerate(names)
-        if name in position and (j, name) not in pairs
-    ]
-    if len(misplaced) > SHOWN_NAMES:
-        misplaced[SHOWN_NAMES:] = [f"and {len(misplaced) - SHOWN_NAMES} more"]
-    if misplaced:
-        unnamed = "list()" if any(isinstance(owner, tuple) for owner in owners) else ".to_numpy()"
-        advice = f"Select the same columns in the same order, or use {unnamed} to go by position"
-        raise InvalidInput(f"the columns do not match: {'; '.join(misplaced)}. {advice}")
+    if set(names).isdisjoint(others) and not (are_text(labels) and are_text(other_labels)):
+        return  # such as the dates of a sliding window, which label no columns
+    for j, (name, other) in enumerate(zip(names, others)):
+        if name != other and name != as_field(others, j) and other != as_field(names, j):
+            here, there = called or map(description_of, owners)
+            there = "the other" if there == here else there
+            unnamed = "list()" if any(isinstance(o, tuple) for o in owners) else ".to_numpy()"
+            raise InvalidInput(
+                f"the columns do not match: column {j} is {name!r} in {here} but {other!r} in"
+                f" {there}. Select the same columns in the same order, or use {unnamed} to go"
+                " by position"
+            )
+
+
+def as_field(names: Names, j: int) -> str:
+    """What `itertuples` calls column j. For example, "engine size" in column 1 becomes "_1"."""
+    name = names[j]
+    is_valid = name.isidentifier() and not iskeyword(name) and not name.startswith("_")
+    return name if is_valid and name not in names[:j] else f"_{j}"
 
 
 def description_of(owner: Any) -> str:

@@ -5,13 +5,9 @@ Here x is a whole column, held exactly as a `Vector`. Arithmetic on it goes entr
 
 from ._columns import as_columns, shaped_like
 from ._inputs import as_count, as_exact, as_ratios, as_rows, refusal, weights_in
-from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
-from ._types import Any, Callable, Iterable, Number, Numbers, Rows
-from .exact import Ratio, Vector, from_float, from_ratios
-
-if TYPE_CHECKING or FULL_PYTHON:
-    from ._labels import check_names, name_scaler, pass_names, watched
-    from ._numbers import printed
+from ._scales import Scales
+from ._types import Any, Callable, Number, Numbers, Rows
+from .exact import Ratio, Vector, from_ratios
 
 
 def z_score(xs: Rows, *, ddof: int = 0) -> "Scaler":
@@ -49,15 +45,14 @@ def mean_normalization(xs: Rows) -> "Scaler":
     return scaler_for(xs, lambda x: (x.mean(), x.max() - x.min()))
 
 
-def usable(spread: Ratio) -> Ratio:
-    """The number to divide by: the spread as `spreads` reports it, where a float can hold it."""
-    if not spread:
-        return Ratio(1)  # a constant column scales to zeros [SCALE-4]
-    rounded = spread.round()
-    return from_float(rounded) if 0 < rounded < INF else spread
+def scaler_for(xs: Rows, center_and_spread: Callable[[Vector], tuple[Ratio, Ratio]]) -> "Scaler":
+    """Measure each column. A constant one gets a spread of 1, so it scales to zeros. [SCALE-4]"""
+    rows = as_rows(xs)
+    scales = map(center_and_spread, as_columns(rows))
+    return Scaler._measured(rows, [(center, spread or Ratio(1)) for center, spread in scales])
 
 
-class Scaler:
+class Scaler(Scales):
     """The centre and spread of each column of one data set, to be applied to any rows.
 
     `z_score`, `min_max` and `mean_normalization` make one. So does the call that it prints.
@@ -65,34 +60,6 @@ class Scaler:
     >>> Scaler(centers=[10.0], spreads=[40.0]).transform([20, 50])
     [0.25, 1.0]
     """
-
-    def __init__(self, centers: Numbers, spreads: Numbers) -> None:
-        exact_centers = as_ratios(centers, "centers")
-        if not exact_centers:
-            raise refusal("centers", "a number for each column", centers)
-        exact_spreads = as_ratios(spreads, "spreads", len(exact_centers))
-        for j, spread in enumerate(exact_spreads):
-            if spread.top <= 0:
-                raise refusal(f"spreads[{j}]", "above 0", spread.round())
-        self._hold(zip(exact_centers, exact_spreads))
-        if FULL_PYTHON:
-            name_scaler(self, centers, spreads)
-
-    def _hold(self, scales: Iterable[tuple[Ratio, Ratio]]) -> None:
-        # The centre stays exact: rounded, it would collapse int timestamps. Pickles hold this list.
-        self._exact = [(center, usable(spread)) for center, spread in scales]
-
-    def __repr__(self) -> str:
-        centers = [printed(center) for center, _ in self._exact] if FULL_PYTHON else self.centers
-        return f"Scaler(centers={centers}, spreads={self.spreads})"
-
-    @property
-    def centers(self) -> list[float]:
-        return [center.round() for center, _ in self._exact]
-
-    @property
-    def spreads(self) -> list[float]:
-        return [spread.round() for _, spread in self._exact]
 
     def transform(self, xs: Rows) -> list[Any]:
         """x′ = (x − center) / spread, rounded once, in the shape of xs."""
@@ -111,20 +78,9 @@ class Scaler:
 
         wⱼ = w′ⱼ / spreadⱼ  and  b = b′ − Σ wⱼ · centerⱼ
         """
-        if FULL_PYTHON:
-            check_names(self, w)
         centers, spreads = zip(*self._exact)
         scaled_w = as_ratios(w, "w", len(centers))
         own_w = from_ratios([w_j / spread for w_j, spread in zip(scaled_w, spreads)])
         own_b = as_exact(b, "b") - own_w.dot(from_ratios(centers))
         theta = own_w.round() + [own_b.round()]
         return weights_in(theta, self, w), theta[-1]
-
-
-def scaler_for(xs: Rows, center_and_spread: Callable[[Vector], tuple[Ratio, Ratio]]) -> Scaler:
-    xs = watched(xs) if FULL_PYTHON else xs
-    scaler = Scaler(centers=0, spreads=1)
-    scaler._hold(map(center_and_spread, as_columns(xs)))
-    if FULL_PYTHON:
-        pass_names(xs, scaler)
-    return scaler

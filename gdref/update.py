@@ -6,17 +6,14 @@ There are two ways to take it, and they differ in one word: where the derivative
 
 from math import isfinite
 
-from ._inputs import as_positive, as_theta, refusal, weights_in
-from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
+from ._inputs import as_positive, as_rows, as_theta, refusal, weights_in
+from ._portable import INF
 from ._types import Callable, Number, Numbers, Rows, Theta, get_args
 from .derivatives import gradient
 from .moments import gram_of
 from .mse import Convention
 from .records import Update as Update  # re-exported, to stand beside UPDATES
 from .squared_error import derivative_of
-
-if TYPE_CHECKING or FULL_PYTHON:
-    from ._labels import watched
 
 UPDATES: tuple[Update, ...] = get_args(Update)
 
@@ -45,12 +42,12 @@ def simultaneous_step(
     >>> simultaneous_step([1, 2], [3, 5], w=[0], b=0, alpha=0.5)
     ([3.25], 2.0)
     """
-    xs = watched(xs, w) if FULL_PYTHON else xs  # for the names of its columns
+    rows = as_rows(xs, w, ys)
     old = as_theta(w, b)
-    dw, db = gradient(xs, ys, old[:-1], old[-1], convention=convention)
+    dw, db = gradient(rows, ys, old[:-1], old[-1], convention=convention)
     slopes = dw + [db]  # all at the old θ, so one pass over the rows serves
     new = simultaneous(old, lambda _, j: slopes[j], as_positive(alpha, "alpha"))
-    return weights_in(new, xs, w), new[-1]
+    return weights_in(new, rows, w), new[-1]
 
 
 def sequential_step(

@@ -222,6 +222,19 @@ def test_an_array_of_32_bit_floats_keeps_its_allowance():
         assert gdref.least_squares(given, [1, 2, 3, 4]).dependent == [1]
 
 
+def test_a_method_named_format_does_not_hide_an_array_s_type():
+    class Array:  # as in pyarrow 12 to 21
+        type = "float"
+
+        def format(self): ...
+
+        def to_pylist(self):
+            return [2.0**23 + k for k in range(4)]
+
+    assert gdref.least_squares(Array(), range(4)).dependent == [0]
+    assert gdref.least_squares(Array().to_pylist(), range(4)).dependent == []
+
+
 def test_a_row_s_fields_may_have_any_name():
     row = namedtuple("row", "columns tolist")
     assert gdref.fit([row(*x) for x in XS], YS) == gdref.fit(XS, YS)

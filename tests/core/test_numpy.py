@@ -1,3 +1,5 @@
+import datetime
+
 import pytest
 
 import gdref
@@ -60,6 +62,27 @@ def test_times_of_every_unit_are_refused_with_the_way_out(kind, unit):
 def frame(request):
     library = pytest.importorskip(request.param, reason="see `tox -e numpy`")
     return lambda *columns: library.DataFrame({str(j): c for j, c in enumerate(columns)})
+
+
+def test_the_advice_for_times_works(frame):
+    pandas = pytest.importorskip("pandas")
+    times = [datetime.datetime(2020, 1, day) for day in (1, 2, 3, 5)]
+    filtered = pandas.Series([times[0], *times])[1:]
+    for t in [
+        times,
+        [time.date() for time in times],
+        np.array(times, "datetime64[ns]"),
+        list(np.array(times, "datetime64[D]")),
+        frame(times)["0"],
+        frame([time - times[0] for time in times])["0"],
+        filtered,
+        filtered.dt.tz_localize("UTC"),
+    ]:
+        with pytest.raises(gdref.InvalidInput) as refused:
+            gdref.fit(t, YS)
+        names = {"t": t, "numpy": np, "datetime": datetime}
+        exec(str(refused.value).split("as in: ")[1], names)
+        assert gdref.fit(names["seconds"], YS) == gdref.fit([0, 86400, 172800, 345600], YS)
 
 
 def test_a_frame_is_its_rows(frame):

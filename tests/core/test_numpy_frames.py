@@ -5,6 +5,7 @@ import importlib
 import io
 import json
 import pickle
+import re
 from collections import deque
 
 import pytest
@@ -68,9 +69,7 @@ def test_every_w_remembers_its_names_and_is_still_a_list(gdref, frame):
         assert type(plain) is list and isinstance(w, list)
         assert (w, repr(w), json.dumps(w)) == (plain, repr(plain), json.dumps(plain))
         for kept in w, copy.deepcopy(w), pickle.loads(pickle.dumps(w)):
-            with pytest.raises(
-                gdref.InvalidInput, match="'b' is column 0 of the frame but 1 of w; 'a'"
-            ):
+            with mismatch(gdref, "column 0 is 'b' in the frame but 'a' in w"):
                 gdref.predict(frame("ba"), kept, 0)
 
 
@@ -78,12 +77,12 @@ def test_the_line_that_floats_cannot_hold_remembers_too(gdref):
     xs = pandas.DataFrame({"time": [10**18 + k for k in COLUMNS["a"]], "b": COLUMNS["b"]})
     with pytest.raises(gdref.PrecisionLost) as lost:
         gdref.fit(xs, YS)
-    with pytest.raises(gdref.InvalidInput, match="'time' is column 1"):
+    with mismatch(gdref, "but 'time' in w"):
         gdref.predict(xs[["b", "time"]], lost.value.result.w, 0)
 
 
-@pytest.mark.parametrize("names", ["ba", "bc", "ca"])
-def test_a_name_at_another_position_is_refused(gdref, frame, names):
+@pytest.mark.parametrize("names", ["ba", "bc", "ca", "ac", "cb"])
+def test_other_names_or_another_order_are_refused(gdref, frame, names):
     w, scaler = gdref.fit(frame("ab"), YS).w, gdref.z_score(frame("ab"))
     moments = gdref.Moments(frame("ab"), YS)
     scaler, moments = pickle.loads(pickle.dumps([scaler, moments]))
@@ -93,12 +92,12 @@ def test_a_name_at_another_position_is_refused(gdref, frame, names):
         lambda xs, _: scaler.inverse_transform(xs),
         lambda xs, _: moments + gdref.Moments(xs, YS),
     ]:
-        with pytest.raises(gdref.InvalidInput, match="columns do not match: '[ab]' is column"):
+        with mismatch(gdref):
             use(frame(names), w)
 
 
-@pytest.mark.parametrize("names", ["ab", "pq", "aq"])
-def test_other_names_lists_and_arrays_go_by_position(gdref, frame, names):
+@pytest.mark.parametrize("names", ["ab", "01"])
+def test_the_same_names_default_names_lists_and_arrays_go_by_position(gdref, frame, names):
     w, scaler = gdref.fit(frame("ab"), YS).w, gdref.z_score(frame("ab"))
     for xs in frame(names, "ab"), frame("ba", "ab").to_numpy(), XS:
         for use in uses_of_w(gdref):
@@ -110,24 +109,47 @@ def test_other_names_lists_and_arrays_go_by_position(gdref, frame, names):
     assert gdref.predict(frame("ba", "ab"), list(w), 0) == gdref.predict(XS, w, 0)
 
 
-def test_an_extra_column_in_front_is_named(gdref, frame):
-    with pytest.raises(gdref.InvalidInput, match="'a' is column 1 of the frame but 0 of w"):
-        gdref.predict(frame("cab"), gdref.fit(frame("ab"), YS).w, 0)
+@pytest.mark.parametrize(
+    "names, message",
+    [("cab", "column 0 is 'c' in the frame"), ("abc", "length of w"), ("pq", "'p' in the frame")],
+)
+def test_an_extra_column_or_wholly_other_names_are_refused(gdref, frame, names, message):
+    with pytest.raises(gdref.InvalidInput, match=message):
+        gdref.predict(frame(names, "abc"), gdref.fit(frame("ab"), YS).w, 0)
+
+
+@pytest.mark.parametrize("awkward", ["engine size", "class", "_id", "2nd", "a", 7])
+def test_rows_from_itertuples_match_the_columns_that_it_renames(gdref, awkward):
+    xs = pandas.DataFrame(XS, columns=["a", awkward])
+    rows = list(xs.itertuples(index=False))
+    assert rows[0]._fields == ("a", "_1")
+    for fitted, given in (xs, rows), (rows, xs):
+        w = gdref.fit(fitted, YS).w
+        assert gdref.predict(given, w, 0) == gdref.predict(XS, list(w), 0)
+        with mismatch(gdref):
+            gdref.predict(given, gdref.fit(AB, YS).w, 0)  # "b" would not have been renamed
+
+
+@pytest.mark.parametrize("name", ["weight", "{0} {"])
+def test_an_error_in_a_cell_names_the_column(gdref, frame, name):
+    xs = type(frame("a"))({"a": [1.0] * 5, name: [float("inf"), 1.0, 2.0, 3.0, 4.0]})
+    for use in [*uses_of_w(gdref), lambda xs, _: gdref.condition_number(xs)]:
+        with pytest.raises(gdref.InvalidInput, match=re.escape(f"xs row 0, column 1 ({name!r}) ")):
+            use(xs, [1, 2])
+    for use in gdref.fit, lambda xs, ys: gdref.cost(xs, ys, [1, 2], 3):
+        with pytest.raises(gdref.InvalidInput, match=re.escape(f"ys row 0, column 0 ({name!r}) ")):
+            use(XS, xs[[name]])
 
 
 def test_a_series_labels_a_row_or_a_w(gdref):
     xs = pandas.DataFrame(COLUMNS)
     moments = gdref.Moments(xs[["a", "b"]], YS)
-    with pytest.raises(
-        gdref.InvalidInput, match="'a' is column 0 of the moments but 1 of the series"
-    ):
+    with mismatch(gdref, "'a' in the moments but 'b' in the series"):
         moments.add(xs.loc[0, ["b", "a"]], 1)
     for row in xs.loc[0, ["a", "b"]], pandas.Series(XS[0]), XS[0]:
         moments.add(row, 1)
     assert moments == gdref.Moments(XS + [XS[0]] * 3, YS + [1] * 3)
-    with pytest.raises(
-        gdref.InvalidInput, match="'a' is column 0 of the frame but 1 of the series"
-    ):
+    with mismatch(gdref, "'a' in the frame but 'b' in the series"):
         gdref.predict(xs[["a", "b"]], pandas.Series({"b": 1, "a": 2}), 0)
 
 
@@ -162,7 +184,7 @@ def test_labelled_rows_are_checked_as_a_frame_is(gdref, rows):
         lambda xs, _: scaler.inverse_transform(xs),
     ]:
         assert use(rows(AB), w) == use(XS, list(w))
-        with mismatch(gdref, "'b' is column 0"):
+        with mismatch(gdref, "column 0 is 'b'"):
             use(rows(BA), w)
 
 
@@ -181,9 +203,9 @@ def test_labelled_rows_name_what_is_made_from_them(gdref, rows):
 
 def test_one_labelled_row_is_checked_and_the_way_out_works(gdref):
     w, series, named = gdref.fit(AB, YS).w, BA.iloc[0], next(BA.itertuples(index=False))
-    with mismatch(gdref, r"0 of the series but 1 of w.*\.to_numpy\(\)"):
+    with mismatch(gdref, r"in the series but 'a' in w.*\.to_numpy\(\)"):
         gdref.predict([series], w, 0)
-    with mismatch(gdref, r"0 of the tuple but 1 of w.*list\(\)"):
+    with mismatch(gdref, r"in the tuple but 'a' in w.*list\(\)"):
         gdref.predict([named], w, 0)
     by_position = gdref.predict([XS[0][::-1]], w, 0)
     assert gdref.predict([series.to_numpy(), list(named)], w, 0) == by_position * 2
@@ -199,7 +221,7 @@ def test_rows_must_agree_with_each_other(gdref, given):
         gdref.z_score,
         gdref.condition_number,
     ]:
-        with mismatch(gdref, "0 of an earlier row but 1 of the series"):
+        with mismatch(gdref, "in an earlier row but 'b' in the series"):
             use(given(rows))
 
 
@@ -207,6 +229,8 @@ def test_sliding_windows_go_by_position(gdref):
     windows = [TABLE["b"].iloc[i : i + 2] for i in range(4)]
     w = gdref.fit(windows, YS[:4]).w
     assert type(w) is list and w == gdref.fit(list(map(list, windows)), YS[:4]).w
+    named = gdref.fit(AB, YS).w
+    assert gdref.predict(windows, named, 0) == gdref.predict(map(list, windows), named, 0)
 
 
 def test_moments_take_the_names_of_the_first_labelled_row_that_they_accept(gdref):
@@ -231,7 +255,7 @@ def test_default_column_numbers_are_no_names(gdref):
             assert gdref.predict(rows, w, 0) == gdref.predict([[5, 6]], w, 0)
     assert type(gdref.fit(pandas.DataFrame(XS), YS).w) is list
     for xs in table[[2, 1]], series_of(table[[2, 1]]):
-        with mismatch(gdref, "'2' is column 0"):
+        with mismatch(gdref, "column 0 is '2'"):
             gdref.predict(xs, w, 0)
 
 
@@ -251,9 +275,9 @@ def test_a_scaler_takes_the_names_of_its_centres_or_its_spreads(gdref, names):
     plain = gdref.Scaler(list(centers), list(spreads))
     for pair in (centers, spreads), (list(centers), spreads), (centers, list(spreads)):
         assert gdref.Scaler(*pair).transform(xs) == plain.transform(XS)
-        with mismatch(gdref, "of the scaler"):
+        with mismatch(gdref, "in the scaler"):
             gdref.Scaler(*pair).transform(swapped)
-    with mismatch(gdref, "column 0 of centers but 1 of spreads"):
+    with mismatch(gdref, "in centers but .* in spreads"):
         gdref.Scaler(centers, swapped.std())
 
 
@@ -287,16 +311,9 @@ def test_names_need_not_be_text(gdref, names):
 def test_a_repeated_name_may_stand_wherever_it_stood(gdref):
     xs = pandas.DataFrame(COLUMNS)
     w = gdref.fit(xs[["a", "a", "b"]], YS).w
-    assert len(gdref.predict(xs[["a", "a", "c"]], w, 0)) == len(YS)
-    with pytest.raises(gdref.InvalidInput, match="'a' is column 2"):
+    assert len(gdref.predict(xs[["a", "a", "b"]], w, 0)) == len(YS)
+    with mismatch(gdref, "column 2 is 'a'"):
         gdref.predict(xs[["a", "a", "a"]], w, 0)
-
-
-@pytest.mark.parametrize("count, ending", [(4, "0 of w. "), (6, "of w; and 2 more. ")])
-def test_many_misplaced_names_are_counted(gdref, count, ending):
-    xs = pandas.DataFrame([range(count)]).add_prefix("x")
-    with pytest.raises(gdref.InvalidInput, match=ending):
-        gdref.predict(xs.iloc[:, ::-1], gdref.least_squares(xs, [1]).w, 0)
 
 
 INDEXES = {

@@ -10,6 +10,7 @@ from gdref.conformance import __doc__ as MAP
 from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.diagnosis.observations import OBSERVATIONS
 
+from ..boards.firmware import NEVER_LOADED
 from ..support import ROOT
 
 
@@ -42,6 +43,17 @@ def parts_used_by(pattern, package):
 )
 def test_a_layer_imports_only_from_below(pattern, layers):
     assert parts_used_by(pattern, "gdref") & {"cli", "conformance", "host"} == layers
+
+
+@pytest.mark.parametrize(
+    "formula", "hypothesis mse derivatives update descent closed_form scaling".split()
+)
+def test_a_formula_holds_no_plumbing(formula):
+    """It sees no interpreter, column name, pickle, printing or numerator."""
+    source = (ROOT / "gdref" / f"{formula}.py").read_text(encoding="utf-8")
+    plumbing = r"FULL_PYTHON|TYPE_CHECKING|_names\b|[Pp]ickle|__repr__|\.tops?\b|\.bottoms?\b"
+    assert re.findall(plumbing, source) == []
+    assert parts_used_by(f"{formula}.py", "gdref").isdisjoint(NEVER_LOADED)
 
 
 # The parts of the suite, in the order of the map that its docstring holds.

@@ -44,9 +44,8 @@ def test_the_selfcheck_covers_every_function_and_notices_one_bit(monkeypatch):
 
 
 def test_the_core_imports_little_and_does_no_io():
-    allowed = set(
-        "_thread collections collections.abc decimal gc itertools math operator re typing".split()
-    )
+    allowed = {"collections", "gc", "math"}
+    allowed |= set("_thread collections.abc decimal itertools keyword operator re typing".split())
     imported, names = set(), set()
     for path in CORE:
         tree = ast.parse(path.read_text(encoding="utf-8"))
