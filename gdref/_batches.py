@@ -37,6 +37,11 @@ class BatchingTally(RowTally):
                 self.totals()
                 super().add_row(x, y)
 
+    def remove_row(self, x: list[Any], y: Any) -> None:
+        with self.lock:
+            self.totals()
+            super().remove_row(x, y)
+
     def add_rows(self, xs: Sequence[Any], ys: Sequence[Any]) -> None:
         self.summed += totals_of(as_data(xs, ys, self.summed.n, first_row=self.summed.m))
 

@@ -36,7 +36,7 @@ def check_callable(value: object, place: str, optional: bool = False) -> None:
         raise refusal(place, "a function", value)
 
 
-def as_exact(value: Any, place: str, *indexes: int) -> Ratio:
+def as_exact(value: Any, place: str, *indexes: object) -> Ratio:
     """`place` names the value in an error, with {} for each index."""
     if type(value) is float and isfinite(value):
         return from_float(value)

@@ -82,6 +82,13 @@ def pass_row_names(row: Any, made: Any) -> None:
         remember(made, lasting_names(row))
 
 
+def pass_shared_names(data: Any, other: Any, made: Any) -> None:
+    """For what is made from two things, whose names must agree."""
+    check_names(data, other)
+    pass_names(data, made)
+    pass_row_names(other, made)
+
+
 def name_scaler(scaler: Any, centers: Any, spreads: Any) -> None:
     labels, others = labels_of(centers), labels_of(spreads)
     check_labels(labels, others, centers, spreads, called=("centers", "spreads"))
@@ -104,10 +111,8 @@ def column_labels(rows: Any, n: int) -> Iterable[object]:
 
 
 def named_after(data: Any, old_w: Any, w: list[float]) -> list[float]:
-    check_names(data, old_w)
     weights = Weights(w)
-    pass_names(data, weights)
-    pass_row_names(old_w, weights)
+    pass_shared_names(data, old_w, weights)
     return weights if names_of(weights) else w
 
 

@@ -6,7 +6,8 @@ The floats are measured, since an interpreter's name does not tell them. Each me
 
 from math import frexp, ldexp
 
-TYPE_CHECKING = False  # type checkers take this name as true
+const = bool  # MicroPython's compiler knows this name, and drops the code that a false one guards
+TYPE_CHECKING = const(False)  # type checkers take this name as true
 FULL_PYTHON = hasattr(float, "hex")  # with the whole standard library, unlike MicroPython
 INF = float("inf")
 

@@ -18,7 +18,7 @@ class Stored:
     def __getstate__(self) -> dict[str, Any]:
         totals = self._tally.totals()
         sums = totals.m, totals.bottoms, totals.sums, totals.noise
-        return {"format 2": sums, "names": names_of(self)}
+        return {"format 2": sums, "names": names_of(self), "in doubt": totals.in_doubt}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._tally = BatchingTally(totals_in(state))
@@ -27,7 +27,8 @@ class Stored:
 
 def totals_in(state: dict[str, Any]) -> Totals:
     if "format 2" in state:
-        return Totals(*state["format 2"])
+        m, bottoms, sums, noise = state["format 2"]
+        return Totals(m, bottoms, sums, noise, in_doubt=state.get("in doubt", False))
     if "_totals" in state:
         return from_format_1(*state["_totals"])
     raise InvalidInput("these moments were stored by a later release of gdref")
@@ -39,7 +40,6 @@ def from_format_1(m: int, n: int, values: list[int], squared_bottom: int) -> Tot
     size = n + 2
     sums = [values[i * size : i * size + i + 1] for i in range(size)]
     # Format 1 had coarser units of noise. For y, its τ in those is its last bit in these.
-    noise = [value << (NOISE_BITS - FORMAT_1_NOISE_BITS) for value in values[-size:-1]] + values[
-        -1:
-    ]
+    noise = [value << (NOISE_BITS - FORMAT_1_NOISE_BITS) for value in values[-size:-1]]
+    noise.append(values[-1])
     return Totals(m, [isqrt(squared_bottom)] * size, sums, noise)

@@ -3,19 +3,26 @@
 from math import isfinite
 
 from ._inputs import as_exact, as_numbers, as_row, check_same_length, refusal, wrong_length
-from ._portable import BITS, FULL_PYTHON, TYPE_CHECKING, float_ratio
+from ._portable import BITS, FULL_PYTHON, TYPE_CHECKING, float_ratio, gcd
+from ._possible import is_each_feature_possible, is_possible
 from ._types import Any, Matrix, Sequence
-from .exact import lcm
+from .errors import InvalidInput
+from .exact import lcm, scaled
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._numbers import bits_of
 
 MAX_FEATURES = 2000  # the sums then take about 150 MB, and a closed form many minutes
-NOISE_BITS = 2 * (BITS - 1)  # so that this interpreter's last bit has a noise of 1
+# The last bit of a 64-bit float has a noise of 1. That is so on boards too, so sums can travel.
+WIDEST_BITS = 53
+NOISE_BITS = 2 * (WIDEST_BITS - 1)
 # τ in last bits, by a type's significant bits. 32 covers a value printed with 15 digits. Narrow
 # floats can spare only enough for a few operations, and float16 for two.
 TAU = {53: 32, 11: 2}
 NARROW_TAU = 4
+MOST_NOISE_BITS = 86  # a float16 has a noise of 2 to this power, and no type has more
+SHORT_BOTTOM_BITS = 2 * BITS  # a denominator of this length costs less to keep than to shorten
+IMPOSSIBLE = "no rows can have these sums: was a row removed that had not been added?"
 
 
 def noise_of(top: int, bottom: int, bits: int, is_target: bool) -> int:
@@ -28,7 +35,7 @@ def noise_of(top: int, bottom: int, bits: int, is_target: bool) -> int:
     if not bits or (top % bottom == 0 and abs(top) < bottom << (bits - 1)):
         return 0
     last_bits = 1 if is_target else TAU.get(bits, NARROW_TAU)
-    return (last_bits * last_bits) << (2 * (BITS - bits))
+    return (last_bits * last_bits) << (2 * (WIDEST_BITS - bits))
 
 
 class Totals:
@@ -36,14 +43,19 @@ class Totals:
 
     Each column has its own denominator, so that one tiny value widens no other column. noise[j] is
     on the scale of sums[j][j], and says how much of that may be rounding in the caller's numbers.
+
+    Sums are `in_doubt` if they came from a removal or a text, until `check_whole` has passed them.
     """
 
-    def __init__(self, m: int, bottoms: list[int], sums: Matrix, noise: list[int]) -> None:
+    def __init__(
+        self, m: int, bottoms: list[int], sums: Matrix, noise: list[int], in_doubt: bool = False
+    ) -> None:
         self.m = m
         self.n = len(bottoms) - 2 if m else 0
         self.bottoms = bottoms
         self.sums = sums
         self.noise = noise
+        self.in_doubt = in_doubt
         self.columns: Matrix = []  # the data itself, where that is smaller than its sums
 
     def __add__(self, other: "Totals") -> "Totals":
@@ -53,7 +65,14 @@ class Totals:
             raise refusal("the number of features", self.n, other.n)
         mine, its = self.widened(other.bottoms), other.widened(self.bottoms)
         sums = list(map(added, mine.sums, its.sums))
-        return Totals(self.m + other.m, mine.bottoms, sums, added(mine.noise, its.noise))
+        noise, in_doubt = added(mine.noise, its.noise), self.in_doubt or other.in_doubt
+        return Totals(self.m + other.m, mine.bottoms, sums, noise, in_doubt)
+
+    def __sub__(self, other: "Totals") -> "Totals":
+        if not other.m:
+            return self
+        sums = [scaled(row, -1) for row in other.sums]
+        return (self + Totals(-other.m, other.bottoms, sums, scaled(other.noise, -1))).vetted()
 
     def widened(self, others: list[int]) -> "Totals":
         """The same totals, over denominators that are multiples of the others too."""
@@ -66,7 +85,47 @@ class Totals:
             for row, lift_i in zip(self.sums, lifts)
         ]
         noise = [value * lift * lift for value, lift in zip(self.noise, lifts)]
-        return Totals(self.m, bottoms, sums, noise)
+        return Totals(self.m, bottoms, sums, noise, self.in_doubt)
+
+    def narrowed(self) -> "Totals":
+        """The same totals, over denominators that depend only on the values, not on their past."""
+        bottoms: list[int] = []
+        sums: Matrix = []
+        noise: list[int] = []
+        for j, (old, row) in enumerate(zip(self.bottoms, self.sums)):
+            # Each sum's top and bottom, once the other column has its new denominator.
+            products = [(row[k] * bottoms[k], old * self.bottoms[k]) for k in range(j)]
+            column_sum = self.sums[max(j, self.n)][min(j, self.n)], old * self.bottoms[self.n]
+            new = 1
+            for top, bottom in products + [column_sum]:
+                new *= bottom // gcd(bottom, top * new % bottom)
+            for top in row[j], self.noise[j]:
+                new *= old * old // gcd(old * old, top * new * new)
+            bottoms.append(new)
+            products.append((row[j] * new, old * old))
+            sums.append([top * new // bottom for top, bottom in products])
+            noise.append(self.noise[j] * new * new // (old * old))
+        return Totals(self.m, bottoms, sums, noise, self.in_doubt)
+
+    def vetted(self) -> "Totals":
+        """New totals from a removal or a text, fit for use if they pass the quick checks."""
+        if not is_each_feature_possible(self.sums, self.m):
+            raise InvalidInput(IMPOSSIBLE)
+        for noise, row in zip(self.noise, self.sums):
+            if not 0 <= noise <= row[-1] << MOST_NOISE_BITS:
+                raise InvalidInput(IMPOSSIBLE + " Its numbers must have the same types too")
+        self.in_doubt = self.n != 1  # for one feature, those checks were complete
+        if not self.m:
+            self.check_whole()
+            return NO_ROWS
+        # A tiny value that has left must not keep its column's numbers long for ever.
+        return self.narrowed() if max(self.bottoms) >> SHORT_BOTTOM_BITS else self
+
+    def check_whole(self) -> None:
+        """Check all the columns together. It costs as much as a fit, so it waits for one."""
+        if self.in_doubt and not is_possible(self.sums, self.m):
+            raise InvalidInput(IMPOSSIBLE)
+        self.in_doubt = False
 
 
 NO_ROWS = Totals(0, [], [], [])
@@ -82,7 +141,7 @@ def check_width(n: int) -> None:
 
 
 class RowTally:
-    """Totals that grow a row at a time, with the same small effort for each."""
+    """Totals that change a row at a time, with the same small effort for each."""
 
     def __init__(self, totals: Totals) -> None:
         self.summed: Totals = totals
@@ -96,41 +155,49 @@ class RowTally:
             self.add_row(as_row(x), y)
 
     def add_row(self, x: list[Any], y: Any) -> None:
-        totals = self.summed
-        n = totals.n or len(x) or 1
-        if len(x) != n:
-            raise wrong_length(f"xs row {totals.m}", n, x)
-        if not totals.m:
-            totals = no_rows_of(n)
-        values: list[tuple[int, int, int]] = []  # each one's top, bottom and bits
-        for j, value in enumerate(x + [1, y]):
-            if type(value) is float and isfinite(value):
-                top, bottom = float_ratio(value)
-                values.append((top, bottom, BITS))
-            else:
-                values.append((1, 1, 0) if j == n else self.checked(value, j, is_target=j > n))
-        for j, (_, bottom, _) in enumerate(values):
-            if totals.bottoms[j] % bottom:
-                totals = totals.widened([value[1] for value in values])
+        self.summed = with_row(self.summed, x, y, 1, self.summed.m)
 
-        tops: list[int] = []
-        noise: list[int] = []
-        for j, (top, bottom, bits) in enumerate(values):
-            weight = noise_of(top, bottom, bits, j > n)
-            top *= totals.bottoms[j] // bottom
-            tops.append(top)
-            noise.append(totals.noise[j] + weight * top * top)
-        sums = [[total + a * b for total, b in zip(row, tops)] for row, a in zip(totals.sums, tops)]
-        self.summed = Totals(totals.m + 1, totals.bottoms, sums, noise)
+    def remove_row(self, x: list[Any], y: Any) -> None:
+        self.summed = with_row(self.summed, x, y, -1, "to remove").vetted()
 
-    def checked(self, value: Any, j: int, is_target: bool) -> tuple[int, int, int]:
-        """Any other value than a finite float: its top, its bottom, and its type's bits."""
-        m = self.summed.m
-        if is_target:
-            [value] = as_numbers(value, f"ys row {m}", 1)
-        exact = as_exact(value, "ys row {}" if is_target else "xs row {}, column {}", m, j)
-        bits = bits_of(value) if FULL_PYTHON else BITS if type(value) is float else 0
-        return exact.top, exact.bottom, bits
+
+def with_row(totals: Totals, x: list[Any], y: Any, sign: int, label: object) -> Totals:
+    """The totals plus or minus one row. An error refers to the row by its label."""
+    n = totals.n or len(x) or 1
+    if len(x) != n:
+        raise wrong_length(f"xs row {label}", n, x)
+    if not totals.m:
+        totals = no_rows_of(n)
+    values: list[tuple[int, int, int]] = []  # each one's top, bottom and bits
+    for j, value in enumerate(x + [1, y]):
+        if type(value) is float and isfinite(value):
+            top, bottom = float_ratio(value)
+            values.append((top, bottom, BITS))
+        else:
+            values.append((1, 1, 0) if j == n else checked(value, label, j, is_target=j > n))
+    for j, (_, bottom, _) in enumerate(values):
+        if totals.bottoms[j] % bottom:
+            totals = totals.widened([value[1] for value in values])
+
+    tops: list[int] = []
+    noise: list[int] = []
+    for j, (top, bottom, bits) in enumerate(values):
+        weight = sign * noise_of(top, bottom, bits, j > n)
+        top *= totals.bottoms[j] // bottom
+        tops.append(top)
+        noise.append(totals.noise[j] + weight * top * top)
+    rows = zip(totals.sums, scaled(tops, sign))
+    sums = [[total + a * b for total, b in zip(row, tops)] for row, a in rows]
+    return Totals(totals.m + sign, totals.bottoms, sums, noise, totals.in_doubt)
+
+
+def checked(value: Any, label: object, j: int, is_target: bool) -> tuple[int, int, int]:
+    """Any other value than a finite float: its top, its bottom, and its type's bits."""
+    if is_target:
+        [value] = as_numbers(value, f"ys row {label}", 1)
+    exact = as_exact(value, "ys row {}" if is_target else "xs row {}, column {}", label, j)
+    bits = bits_of(value) if FULL_PYTHON else BITS if type(value) is float else 0
+    return exact.top, exact.bottom, bits
 
 
 def no_rows_of(n: int) -> Totals:

@@ -4,13 +4,21 @@ from ._columns import Column
 from ._gram import Gram
 from ._inputs import as_row, batches, refusal
 from ._portable import FULL_PYTHON, TYPE_CHECKING
+from ._text import text_of, totals_from
 from ._totals import NO_ROWS, Totals
 from ._types import Any, Numbers, Optional, Rows, Sequence, Union
 from .errors import InvalidInput
 
 if TYPE_CHECKING or FULL_PYTHON:
     from ._batches import BatchingTally as Tally, totals_of
-    from ._labels import check_names, check_row_order, pass_names, pass_row_names, watched
+    from ._labels import (
+        check_names,
+        check_row_order,
+        pass_names,
+        pass_row_names,
+        pass_shared_names,
+        watched,
+    )
     from ._stored import Stored
 else:
     from ._totals import RowTally as Tally
@@ -26,6 +34,9 @@ class Moments(Stored):
     >>> moments
     <Moments: rows=3, features=1>
     >>> moments == Moments([3], [9]) + Moments([2, 1], [7, 5])
+    True
+    >>> moments.remove(1, 5)
+    >>> Moments.from_text(moments.to_text()) == Moments([2, 3], [7, 9])
     True
     """
 
@@ -49,7 +60,7 @@ class Moments(Stored):
 
     @property
     def features(self) -> int:
-        """0 until the first row comes."""
+        """0 while there are no rows."""
         return self._tally.totals().n
 
     def add(self, x: Numbers, y: Numbers) -> None:
@@ -60,18 +71,45 @@ class Moments(Stored):
         if FULL_PYTHON:
             pass_row_names(x, self)
 
+    def remove(self, x: Numbers, y: Numbers) -> None:
+        """Take out a row that was added. If that is refused, the sums stay as they were. [ROUND-5]
+
+        Give the same numbers, of the same types. The rows are not kept, so one that was never added
+        is noticed only if no rows could have the sums that are left.
+        """
+        if FULL_PYTHON:
+            check_names(self, x)
+        self._tally.remove_row(as_row(x), y)
+
+    def to_text(self) -> str:
+        """One line of ASCII that `from_text` reads on any interpreter. It has no column names."""
+        return text_of(self._tally.totals())
+
+    @staticmethod
+    def from_text(text: str) -> "Moments":
+        """The moments that `to_text` wrote. Text that is cut short or damaged is refused."""
+        return holding(totals_from(text))
+
     def __repr__(self) -> str:
         return f"<Moments: rows={self.rows}, features={self.features}>"
 
     def __add__(self, other: "Moments") -> "Moments":
         if not isinstance(other, Moments):
             raise refusal("what is added to Moments", "Moments", other)
-        total = holding(self._tally.totals() + other._tally.totals())
+        total = Moments()
         if FULL_PYTHON:
-            check_names(self, other)
-            pass_names(self, total)
-            pass_names(other, total)
+            pass_shared_names(self, other, total)
+        total._tally = Tally(self._tally.totals() + other._tally.totals())
         return total
+
+    def __sub__(self, other: "Moments") -> "Moments":
+        if not isinstance(other, Moments):
+            raise refusal("what is taken from Moments", "Moments", other)
+        rest = Moments()
+        if FULL_PYTHON:
+            pass_shared_names(self, other, rest)
+        rest._tally = Tally(self._tally.totals() - other._tally.totals())
+        return rest
 
     def __radd__(self, other: Any) -> "Moments":
         """`sum` starts from the int 0."""
@@ -112,7 +150,9 @@ def gram_of(xs: Data, ys: Optional[Rows] = None) -> Gram:
         raise refusal("ys", "left out", ys)
     if not xs.rows:
         raise InvalidInput("xs has no rows")
-    data = Gram(xs._tally.totals())
+    totals = xs._tally.totals()
+    totals.check_whole()
+    data = Gram(totals)
     if FULL_PYTHON:
         pass_names(xs, data)
     return data

@@ -12,7 +12,7 @@ BUILDS = {
     "micropython-filling": (22, True),
 }
 DESKTOP = "micropython"  # the 64-bit Unix port
-NEVER_LOADED = {"_arrays", "_batches", "_labels", "_numbers", "_packing", "_stored"}
+NEVER_LOADED = {"_arrays", "_batches", "_labels", "_numbers", "_packing", "_stored", "_wide"}
 
 
 def compile_to(output, source):
