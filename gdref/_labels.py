@@ -160,12 +160,13 @@ def check_labels(labels: Any, other_labels: Any, *owners: Any, called: Names = (
         if name != other and name != as_field(others, j) and other != as_field(names, j):
             here, there = called or map(description_of, owners)
             there = "the other" if there == here else there
-            unnamed = "list()" if any(isinstance(o, tuple) for o in owners) else ".to_numpy()"
-            raise InvalidInput(
-                f"the columns do not match: column {j} is {name!r} in {here} but {other!r} in"
-                f" {there}. Select the same columns in the same order, or use {unnamed} to go"
-                " by position"
-            )
+            raise mismatch(f"column {j} is {name!r} in {here} but {other!r} in {there}", owners)
+
+
+def mismatch(fault: str, owners: Iterable[Any]) -> InvalidInput:
+    unnamed = "list()" if any(isinstance(owner, tuple) for owner in owners) else ".to_numpy()"
+    advice = f"Select the same columns in the same order, or use {unnamed} to go by position"
+    return InvalidInput(f"the columns do not match: {fault}. {advice}")
 
 
 def as_field(names: Names, j: int) -> str:

@@ -18,10 +18,10 @@ TOLERANCE = Ratio(1, 4 ** min(20, BITS - 15))
 def has_converged(data: Gram, theta: Theta) -> bool:
     """Whether neither the closed form nor one parameter's move lowers Σ e² by TOLERANCE·V + R."""
     allowed = TOLERANCE * data.variation() + data.rounding_of_y()
-    # θ is made exact twice, so that a board need not hold it while the equations are solved.
-    if one_move_gains(data, from_floats(theta), allowed):
+    exact = from_floats(theta)
+    if one_move_gains(data, exact, allowed):
         return False
-    squared_errors = exact_cost(data, from_floats(theta))
+    squared_errors = exact_cost(data, exact)
     if squared_errors <= allowed:
         return True
     equations, _ = normal_equations(data)  # `minimum` is one call too deep for a thread on rp2

@@ -130,6 +130,19 @@ def line_answers(gdref):
     yield "InvalidInput", isinstance(refusal, gdref.GdrefError), True
 
 
+def moments_answers(gdref):
+    """A text from a desktop, which must come through removals unchanged."""
+    text = "gdref-moments 1 1:0:5 1:0:3:2 2:1:11:9:41 8b74033d0cbc9bd"
+    moments = gdref.Moments.from_text(text)
+    for x in ldexp(1, 60), ldexp(1, -120):
+        moments.add(x, x)
+        moments.remove(x, x)
+    yield "a text, after outliers have come and gone", moments.to_text(), text
+    yield "the line of a text", gdref.least_squares(moments).w, [7 / 2]
+    raised(gdref.InvalidInput, moments.remove, 9, 4)
+    yield "a refused removal", moments.to_text(), text
+
+
 def problem():
     """Irregular numbers: xs, ys, w, b and alpha."""
     xs = [[quotient(i * 37 % 101, 7), quotient(i * i % 53 - 20, 9), i % 4] for i in range(13)]
@@ -194,7 +207,7 @@ def results(gdref):
 
 def verdicts(gdref):
     """Each check's name, what it found, and whether that is right."""
-    for answers in rounding_answers, line_answers, step_answers:
+    for answers in rounding_answers, line_answers, step_answers, moments_answers:
         for name, found, wanted in answers(gdref):
             yield name, found, digest(found) == digest(wanted) and not is_all_zero(wanted)
     for name, value in results(gdref):

@@ -80,9 +80,9 @@ def test_results_agree_with_the_oracle(board, build):
 
 
 @pytest.mark.parametrize("build", BUILDS)
-def test_the_selfcheck_passes_in_96k_and_names_the_floats(board, build):
+def test_the_selfcheck_passes_in_its_heap_and_names_the_floats(board, build):
     bits, has_subnormals = BUILDS[build]
-    output = output_of(build, board, SELFCHECK, heap="96K")
+    output = output_of(build, board, SELFCHECK, heap="112K")
     assert f"passed with {bits}-bit" in output and ("flushes" not in output) == has_subnormals
 
 
@@ -127,9 +127,78 @@ print(moments, moments == gdref.Moments([(True, 2.5)], [3.0]))
 
 
 @pytest.mark.parametrize("build", BUILDS)
-def test_the_sensor_example(board, build):
-    [example] = [s for s in blocks(ROOT / "docs" / "vendoring.md", "python") if "sensor" in s]
-    assert output_of(build, board, example, heap="64K") == "warming by 0.36 degrees an hour\n"
+@pytest.mark.parametrize(
+    "word, outputs",
+    [
+        ("range(3600)", ["warming by 0.36 degrees an hour"]),
+        ("remove(", ["warming by 0.60 degrees a minute"]),
+        ("from_text(", ["100 readings so far", "200 readings so far"]),
+        ("START", ["170.00"]),
+    ],
+)
+def test_the_examples(board, build, word, outputs):
+    [example] = [s for s in blocks(ROOT / "docs" / "vendoring.md", "python") if word in s]
+    (board / "moments.txt").write_text("gdref-moments 1 1:0", encoding="utf-8")  # cut short
+    for output in outputs:
+        assert output_of(build, board, example, heap="72K").splitlines()[-1] == output
+
+
+# Eighths are exact in all floats. They may have been rounded, though, so they have an allowance.
+READINGS = "[[i / 8, 1_700_000_000 + i * i] for i in range(9)], [i * i % 7 - 3 for i in range(9)]"
+
+
+@pytest.mark.parametrize("build", [DESKTOP, *BUILDS])
+def test_a_board_s_text_opens_on_a_desktop_with_the_board_s_allowance(board, build):
+    script = f"""
+from gdref import Moments
+print(Moments({READINGS}).to_text())
+print(Moments([[c, c * 1.8 + 32] for c in (3.1, 7.7, 12.4, 15.9)], [1, 2, 3, 4]).to_text())
+print(Moments([1, 2, 3**999], [-5, 7, 9]).to_text())
+"""
+    readings, temperatures, ints = output_of(build, board, script).splitlines()
+    here = gdref.Moments(*eval(READINGS))
+    assert gdref.Moments.from_text(readings) == here
+    assert (readings == here.to_text()) == (build == DESKTOP)
+    assert gdref.fit(gdref.Moments.from_text(temperatures)).dependent == [1]
+    assert ints == gdref.Moments([1, 2, 3**999], [-5, 7, 9]).to_text()
+
+
+@pytest.mark.parametrize("build", [DESKTOP, *BUILDS])
+def test_a_desktop_s_text_opens_on_a_board_with_the_desktop_s_allowance(board, build):
+    script = """
+import gdref
+moments = gdref.Moments.from_text({text!r})
+print(moments.to_text())
+print(gdref.least_squares(moments).dependent)
+try:
+    gdref.Moments.from_text({text!r}[:-1])
+except gdref.InvalidInput as error:
+    print(error)
+"""
+    for gap, dependent in (0, "[1]"), (1e-9, "[]"):  # a board's own allowance would hide that gap
+        xs = [[c, c * 1.8 + 32 + gap * c * c] for c in (3.1, 7.7, 12.4, 15.9)]
+        text = gdref.Moments(xs, [0] * 4).to_text()
+        lines = output_of(build, board, script.format(text=text)).splitlines()
+        assert lines == [text, dependent, "the text is cut short or damaged"]
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_a_window_equals_its_rows_after_outliers_have_left(board, build):
+    """[ROUND-5]"""
+    script = """
+import gdref
+def row(i):
+    return [i / 7, {50: 1e18, 70: 1e-37}.get(i, i * i % 11 / 3)], i % 5 / 9
+window = gdref.Moments()
+for i in range(3000):
+    window.add(*row(i))
+    if i >= 20:
+        window.remove(*row(i - 20))
+fresh = gdref.Moments(*zip(*map(row, range(2980, 3000))))
+print(window.to_text() == fresh.to_text(), gdref.fit(window) == gdref.fit(fresh))
+print((window - fresh).rows)
+"""
+    assert output_of(build, board, script, heap="72K") == "True True\n0\n"
 
 
 @pytest.mark.parametrize("build", BUILDS)

@@ -25,6 +25,14 @@ def test_narrow_floats_are_dependent_within_their_own_rounding(dtype):
     assert gdref.least_squares(xs, YS).dependent == [1]
 
 
+@pytest.mark.parametrize("dtype", ["float64", "float32", "float16", "longdouble", "int64"])
+def test_an_array_s_row_is_removed_with_its_allowance(dtype):
+    xs, ys = (np.array(XS) * 1.1).astype(dtype), (np.array(YS) / 3).astype(dtype)
+    moments = gdref.Moments(xs, ys)
+    moments.remove(xs[0], ys[0])
+    assert moments.to_text() == gdref.Moments(xs[1:], ys[1:]).to_text()
+
+
 def test_ints_and_bools_carry_no_rounding():
     times = 1_700_000_000 * 10**9 + np.array([0, 1, 2, 5])
     assert gdref.condition_number(list(times)) < np.inf

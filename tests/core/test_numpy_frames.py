@@ -43,6 +43,7 @@ def every_w(gdref, xs):
         yield solve(xs, YS).w
         yield solve(gdref.Moments(XS, YS) + moments).w
         yield solve(sum([moments, gdref.Moments(XS, YS)])).w
+        yield solve(moments - gdref.Moments(XS[:1], YS[:1])).w
     for step in gdref.simultaneous_step, gdref.sequential_step:
         yield step(xs, YS, [1, 2], 3, 0.01)[0]
     for scale in gdref.z_score, gdref.min_max, gdref.mean_normalization:
@@ -91,6 +92,7 @@ def test_other_names_or_another_order_are_refused(gdref, frame, names):
         lambda xs, _: scaler.transform(xs),
         lambda xs, _: scaler.inverse_transform(xs),
         lambda xs, _: moments + gdref.Moments(xs, YS),
+        lambda xs, _: moments - gdref.Moments(xs, YS),
     ]:
         with mismatch(gdref):
             use(frame(names), w)
@@ -240,9 +242,11 @@ def test_moments_take_the_names_of_the_first_labelled_row_that_they_accept(gdref
     for row, y in zip([XS[0], *series_of(AB[1:])], YS):
         moments.add(row, y)
     for row in BA.iloc[0], next(BA.itertuples(index=False)):
-        with mismatch(gdref):
-            moments.add(row, 1)
+        for change in moments.add, moments.remove:
+            with mismatch(gdref):
+                change(row, 1)
     assert moments == gdref.Moments(XS, YS)
+    assert moments.to_text() == gdref.Moments(XS, YS).to_text()  # which has no names
     with mismatch(gdref):
         gdref.predict(BA, gdref.fit(moments).w, 0)
 

@@ -13,7 +13,8 @@ from hypothesis import given, strategies as st
 import gdref
 from gdref import Moments, _possible
 from gdref._arrays import float16
-from gdref._wide import is_nearly_possible
+from gdref._wide import USUAL_GROWTH_BITS, has_factor, is_nearly_possible
+from gdref.exact import symmetric
 
 from .strategies import FLOATS, MODEST, NUMBERS, SMALL, tables
 from .test_moments import outcome
@@ -154,12 +155,14 @@ def test_both_checks_agree_with_the_principal_minors(table, removed, m):
     assert _possible.is_possible(triangle, m) == is_nearly_possible(triangle, m) == wanted
 
 
-def test_rows_that_magnify_rounding_the_most_are_still_possible():
-    """Kahan's matrix: its pivots shrink slowly, while the errors double at every column."""
-    n, lengths = 150, [round(2**40 * 0.6**i * 1.5**i * 2**30) for i in range(150)]
-    rows = [[0] * i + [100 * s] + [-43 * s] * (n - i) for i, s in enumerate(lengths)]
+def test_rows_that_magnify_rounding_need_the_second_try_and_pass_it():
+    """Kahan's matrix, whose errors grow at every column. Each of its rows is there twice."""
+    n = 70
+    sizes = [round(2**90 * 0.6**i) for i in range(n)]
+    rows = 2 * [[0] * i + [100 * size] + [-79 * size] * (n - i) for i, size in enumerate(sizes)]
     triangle = [[sum(r[i] * r[j] for r in rows) for j in range(i + 1)] for i in range(n + 1)]
-    assert is_nearly_possible(triangle, n)
+    assert not has_factor(symmetric(triangle), len(rows), USUAL_GROWTH_BITS)
+    assert is_nearly_possible(triangle, len(rows))
 
 
 def test_threads_may_add_and_remove_at_once():

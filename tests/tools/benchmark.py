@@ -249,6 +249,57 @@ def kinds_of_number():
     yield ["`Moments`", *race(summing(float), [summing(Decimal), summing(Fraction)])]
 
 
+def removals():
+    def adding(xs, ys):
+        moments = gdref.Moments()
+        for x, y in zip(xs, ys):
+            moments.add(x, y)
+        return moments.rows  # which sums up any rows that are waiting
+
+    def removing(full, xs, ys):
+        moments = full + gdref.Moments()
+        for x, y in zip(xs, ys):
+            moments.remove(x, y)
+
+    yield ["1,000 calls: features", "`add`", "`remove`"]
+    for n in 1, 10, 50:
+        data = table(1_000, n)
+        yield [str(n), *race(adding, [partial(removing, gdref.Moments(*data))], *data)]
+
+
+def window_errors():
+    """The slope of the last 60 readings, from sums that have had every row added and removed."""
+    width = 60
+    yield ["readings that have passed", "gdref", "five running sums in floats"]
+    for count, outlier in (1_000, None), (1_000_000, None), (1_000, 1e18):
+        rng = random.Random(0)
+        rows = [(i / 10, 20 + i / 1000 + rng.gauss(0, 0.1)) for i in range(count)]
+        if outlier:
+            rows[100] = rows[100][0], outlier
+        moments, sums = gdref.Moments(), [0.0] * 5
+        for i, row in enumerate(rows):
+            moments.add(*row)
+            sums = running_sums(sums, *row, sign=1)
+            if i >= width:
+                moments.remove(*rows[i - width])
+                sums = running_sums(sums, *rows[i - width], sign=-1)
+        exact = [0] * 5
+        for row in rows[-width:]:
+            exact = running_sums(exact, *map(Fraction, row), sign=1)
+        wanted = float(slope_of(*exact))
+        slopes = gdref.least_squares(moments).w[0], slope_of(*sums)
+        job = f"{count:,}" + (", one of them 10¹⁸" if outlier else "")
+        yield [job, *(f"{abs(slope / wanted - 1):.1g}" for slope in slopes)]
+
+
+def running_sums(sums, x, y, sign):
+    return [total + sign * term for total, term in zip(sums, [1, x, y, x * x, x * y])]
+
+
+def slope_of(m, x, y, xx, xy):
+    return (m * xy - x * y) / (m * xx - x * x)
+
+
 def commands():
     def python(script, *words, out=os.devnull):
         with open(out, "w") as file:
@@ -282,6 +333,8 @@ TABLES = {
     "Descent in leaps": fits,
     "Single calls": single_calls,
     "Kinds of number": kinds_of_number,
+    "Removing rows": removals,
+    "A sliding window": window_errors,
     "The commands": commands,
     "Growth": growth,
     "Accuracy": accuracy,

@@ -37,6 +37,11 @@ def stream(sums):
         sums.add(x, y)
     return sums
 
+def drain(full):
+    sums = full + gdref.Moments()
+    for x, y in ROWS:
+        sums.remove(x, y)
+
 each = [1e9] * len(ROWS)
 for _ in range(25):
     gc.collect()
@@ -49,6 +54,10 @@ for _ in range(25):
 floats, exact = least(lambda: stream(Welford())), least(lambda: stream(gdref.Moments()))
 print("Moments.add, one feature: %.1f us, %.1fx a Welford update" % (exact, exact / floats))
 print("its slowest call: %.2fx the mean" % (max(each) * len(each) / sum(each)))
+full = stream(gdref.Moments())
+removal = least(lambda: drain(full))
+print("Moments.remove: %.1f us, %.1fx an add" % (removal, removal / exact))
+print("Moments.to_text: %d characters" % len(full.to_text()))
 for x in [21.3], [21.3, 4.1, 0.07]:
     taken = least(lambda: [gdref.predict([x], x, 0.7) for _ in ROWS])
     print("predict, one row of %d: %.1f us" % (len(x), taken))
