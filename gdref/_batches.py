@@ -47,9 +47,12 @@ class BatchingTally(RowTally):
 
     def totals(self) -> Totals:
         with self.lock:
-            if self.waiting:
+            if len(self.waiting) == 1:  # as in a sliding window, where a batch would be slower
+                [row] = self.waiting
+                super().add_row(row[:-1], row[-1])
+            elif self.waiting:
                 self.add_rows([row[:-1] for row in self.waiting], [row[-1] for row in self.waiting])
-                self.waiting = []
+            self.waiting = []
             return self.summed
 
 

@@ -39,12 +39,13 @@ def noise_of(top: int, bottom: int, bits: int, is_target: bool) -> int:
 
 
 class Totals:
-    """Immutable. Columns i and j ≤ i have the product sums[i][j] / (bottoms[i] · bottoms[j]).
+    """Columns i and j ≤ i have the product sums[i][j] / (bottoms[i] · bottoms[j]).
 
     Each column has its own denominator, so that one tiny value widens no other column. noise[j] is
     on the scale of sums[j][j], and says how much of that may be rounding in the caller's numbers.
 
-    Sums are `in_doubt` if they came from a removal or a text, until `check_whole` has passed them.
+    The numbers never change. If they came from a removal or a text, they are `in_doubt` until
+    `check_whole` has passed them.
     """
 
     def __init__(
@@ -88,19 +89,22 @@ class Totals:
         return Totals(self.m, bottoms, sums, noise, self.in_doubt)
 
     def narrowed(self) -> "Totals":
-        """The same totals, over denominators that depend only on the values, not on their past."""
+        """The same totals, over short denominators that depend on nothing but their values.
+
+        Each column's denominator starts at 1, and takes on only the factors that its sums need.
+        """
         bottoms: list[int] = []
         sums: Matrix = []
         noise: list[int] = []
         for j, (old, row) in enumerate(zip(self.bottoms, self.sums)):
-            # Each sum's top and bottom, once the other column has its new denominator.
+            # Its products with the earlier columns, which have their new denominators already.
             products = [(row[k] * bottoms[k], old * self.bottoms[k]) for k in range(j)]
             column_sum = self.sums[max(j, self.n)][min(j, self.n)], old * self.bottoms[self.n]
             new = 1
             for top, bottom in products + [column_sum]:
-                new *= bottom // gcd(bottom, top * new % bottom)
-            for top in row[j], self.noise[j]:
-                new *= old * old // gcd(old * old, top * new * new)
+                new *= denominator_of(top * new, bottom)
+            for square in row[j], self.noise[j]:
+                new *= denominator_of(square * new * new, old * old)
             bottoms.append(new)
             products.append((row[j] * new, old * old))
             sums.append([top * new // bottom for top, bottom in products])
@@ -108,12 +112,12 @@ class Totals:
         return Totals(self.m, bottoms, sums, noise, self.in_doubt)
 
     def vetted(self) -> "Totals":
-        """New totals from a removal or a text, fit for use if they pass the quick checks."""
+        """Make new totals from a removal or a text ready for use, or refuse them. [ROUND-5]"""
         if not is_each_feature_possible(self.sums, self.m):
             raise InvalidInput(IMPOSSIBLE)
         for noise, row in zip(self.noise, self.sums):
             if not 0 <= noise <= row[-1] << MOST_NOISE_BITS:
-                raise InvalidInput(IMPOSSIBLE + " Its numbers must have the same types too")
+                raise InvalidInput(f"{IMPOSSIBLE} Its numbers must be of the same types as before")
         self.in_doubt = self.n != 1  # for one feature, those checks were complete
         if not self.m:
             self.check_whole()
@@ -122,7 +126,7 @@ class Totals:
         return self.narrowed() if max(self.bottoms) >> SHORT_BOTTOM_BITS else self
 
     def check_whole(self) -> None:
-        """Check all the columns together. It costs as much as a fit, so it waits for one."""
+        """Check all the columns together. That is slow, so it waits until the sums are used."""
         if self.in_doubt and not is_possible(self.sums, self.m):
             raise InvalidInput(IMPOSSIBLE)
         self.in_doubt = False
@@ -133,6 +137,11 @@ NO_ROWS = Totals(0, [], [], [])
 
 def added(left: list[int], right: list[int]) -> list[int]:
     return [a + b for a, b in zip(left, right)]
+
+
+def denominator_of(top: int, bottom: int) -> int:
+    """That of top / bottom in its lowest terms."""
+    return bottom // gcd(bottom, top % bottom)
 
 
 def check_width(n: int) -> None:

@@ -6,7 +6,7 @@ from ._inputs import as_row, batches, refusal
 from ._portable import FULL_PYTHON, TYPE_CHECKING
 from ._text import text_of, totals_from
 from ._totals import NO_ROWS, Totals
-from ._types import Any, Numbers, Optional, Rows, Sequence, Union
+from ._types import Any, Callable, Numbers, Optional, Rows, Sequence, Union
 from .errors import InvalidInput
 
 if TYPE_CHECKING or FULL_PYTHON:
@@ -94,22 +94,10 @@ class Moments(Stored):
         return f"<Moments: rows={self.rows}, features={self.features}>"
 
     def __add__(self, other: "Moments") -> "Moments":
-        if not isinstance(other, Moments):
-            raise refusal("what is added to Moments", "Moments", other)
-        total = Moments()
-        if FULL_PYTHON:
-            pass_shared_names(self, other, total)
-        total._tally = Tally(self._tally.totals() + other._tally.totals())
-        return total
+        return combined(self, Totals.__add__, other, "what is added to Moments")
 
     def __sub__(self, other: "Moments") -> "Moments":
-        if not isinstance(other, Moments):
-            raise refusal("what is taken from Moments", "Moments", other)
-        rest = Moments()
-        if FULL_PYTHON:
-            pass_shared_names(self, other, rest)
-        rest._tally = Tally(self._tally.totals() - other._tally.totals())
-        return rest
+        return combined(self, Totals.__sub__, other, "what is taken from Moments")
 
     def __radd__(self, other: Any) -> "Moments":
         """`sum` starts from the int 0."""
@@ -133,6 +121,18 @@ def holding(totals: Totals) -> Moments:
     moments = Moments()
     moments._tally = Tally(totals)
     return moments
+
+
+def combined(
+    left: Moments, operation: Callable[[Totals, Totals], Totals], right: Moments, place: str
+) -> Moments:
+    if not isinstance(right, Moments):
+        raise refusal(place, "Moments", right)
+    result = Moments()
+    if FULL_PYTHON:
+        pass_shared_names(left, right, result)
+    result._tally = Tally(operation(left._tally.totals(), right._tally.totals()))
+    return result
 
 
 if FULL_PYTHON:

@@ -35,6 +35,11 @@ def test_moments_take_more_rows(stored):
     assert stored["moments"] + stored["no rows"] == whole
 
 
+def test_moments_give_up_a_row_and_become_text(stored):
+    stored["moments"].remove(XS[0], YS[0])
+    assert gdref.Moments.from_text(stored["moments"].to_text()) == gdref.Moments(XS[1:], YS[1:])
+
+
 def test_moments_keep_their_allowance_for_rounding(stored):
     assert gdref.least_squares(stored["temperatures"]).dependent == [1]
 

@@ -33,6 +33,8 @@ def visit(at: Visit) -> float:
 xs, ys = [[1.0, 2.0], [2.0, 1.0], [4.0, 4.5]], [1, 2, 4]
 moments: Moments = lines.Moments(xs, ys) + Moments()
 moments.add((1, Fraction(1, 3)), 2.5)
+moments.remove((1, Fraction(1, 3)), 2.5)
+moments = Moments.from_text(moments.to_text()) - Moments()
 line: Fit = lines.fit(moments)
 best: Solution = lines.least_squares([1, 2, 3], (y for y in ys), intercept=False)
 end: Descent = lines.descend(xs, ys, alpha=0.1, steps=9, convention="mse", on_step=show)

@@ -250,21 +250,21 @@ def kinds_of_number():
 
 
 def removals():
-    def adding(xs, ys):
-        moments = gdref.Moments()
-        for x, y in zip(xs, ys):
-            moments.add(x, y)
-        return moments.rows  # which sums up any rows that are waiting
+    def calling(*methods):
+        def side(full, xs, ys):
+            moments = full + gdref.Moments()
+            for x, y in zip(xs, ys):
+                for method in methods:
+                    method(moments, x, y)
+            return moments.rows  # which sums up any rows that are waiting
 
-    def removing(full, xs, ys):
-        moments = full + gdref.Moments()
-        for x, y in zip(xs, ys):
-            moments.remove(x, y)
+        return side
 
-    yield ["1,000 calls: features", "`add`", "`remove`"]
+    add, remove = gdref.Moments.add, gdref.Moments.remove
+    yield ["1,000 rows: features", "`add`", "`remove`", "the two in turn"]
     for n in 1, 10, 50:
-        data = table(1_000, n)
-        yield [str(n), *race(adding, [partial(removing, gdref.Moments(*data))], *data)]
+        data, peers = table(1_000, n), [calling(remove), calling(add, remove)]
+        yield [str(n), *race(calling(add), peers, gdref.Moments(*data), *data)]
 
 
 def window_errors():
