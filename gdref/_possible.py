@@ -8,13 +8,13 @@ from ._portable import FULL_PYTHON, TYPE_CHECKING
 from ._types import Matrix
 
 if TYPE_CHECKING or FULL_PYTHON:
-    from ._wide import MANY_COLUMNS, is_nearly_possible
+    from ._wide import MANY_COLUMNS, is_wide_possible
 
 
 def is_possible(triangle: Matrix, m: int) -> bool:
     """Whether m rows can have these sums, by Bareiss's elimination. Its divisions are exact."""
     if FULL_PYTHON and len(triangle) > MANY_COLUMNS:
-        return is_nearly_possible(triangle, m)
+        return is_wide_possible(triangle, m)
     rank, divisor = 0, 1
     while triangle:
         triangle, last = triangle[:-1], triangle[-1]

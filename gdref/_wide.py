@@ -1,50 +1,65 @@
 """The test in _possible.py for many features, where exact elimination would take hours.
 
-This one works in fixed point. It passes all sums that rows can have, and any that miss them by a
-tiny share of their last unit. docs/arithmetic.md has the error bounds. Boards never load it.
+It finds the independent columns modulo a prime, and then tests those in fixed point.
+docs/arithmetic.md has the reasons. Boards never load this module.
 """
 
 from math import isqrt
 
-from ._types import Matrix
-from .exact import dot, symmetric
+from ._types import Matrix, Optional
+from .exact import dot
 
 MANY_COLUMNS = 12  # ten features, the ones and y
-FINE_BITS = 64  # the tolerance is this many bits below the sums' last unit
-USUAL_GROWTH_BITS = 64  # how far rounding errors may grow, on the first and quicker try
-WORST_GROWTH_BITS = 3  # how far they can grow at most, for each column
+RANK_PRIME = 3**67 + 230  # about 10³², and unlike any number that binary or decimal data favours
+FIRST_FACTOR_BITS = 64
+ROUNDING_PER_COLUMN = 8  # last places: more than a column's rounding can move an eigenvalue
 
 
-def is_nearly_possible(triangle: Matrix, m: int) -> bool:
-    sums = symmetric(triangle)
-    worst = WORST_GROWTH_BITS * len(sums)
-    return has_factor(sums, m, USUAL_GROWTH_BITS) or (
-        worst > USUAL_GROWTH_BITS and has_factor(sums, m, worst)
-    )
+def is_wide_possible(triangle: Matrix, m: int) -> bool:
+    kept = independent_columns(triangle)
+    if kept is None or len(kept) > m:
+        return False
+    core = [[triangle[i][j] for j in kept if j <= i] for i in kept]
+    margin, bits = ROUNDING_PER_COLUMN * len(core), FIRST_FACTOR_BITS
+    # No eigenvalue of the core is 0, so with enough bits the sign of the smallest one shows.
+    while not has_factor(core, -margin, bits):
+        if not has_factor(core, margin, bits):
+            return False
+        bits *= 2
+    return True
 
 
-def has_factor(sums: Matrix, m: int, growth_bits: int) -> bool:
-    """Whether the sums are nearly L·Lᵀ, for an L of at most m columns.
+def independent_columns(triangle: Matrix) -> Optional[list[int]]:
+    """The columns with a pivot in elimination, or None if a zero pivot's row is not all zeros."""
+    kept: list[int] = []
+    inverses: list[int] = []  # of the pivots
+    lower: Matrix = [[] for _ in triangle]
+    for j in range(len(triangle)):
+        weights = [value * inverse % RANK_PRIME for value, inverse in zip(lower[j], inverses)]
+        column = [
+            (row[j] - dot(done, weights)) % RANK_PRIME for row, done in zip(triangle[j:], lower[j:])
+        ]
+        if column[0]:
+            kept.append(j)
+            inverses.append(pow(column[0], -1, RANK_PRIME))
+            for done, value in zip(lower[j:], column):
+                done.append(value)
+        elif any(column):
+            return None
+    return kept
 
-    This is Cholesky's method. Taking the largest pivot first keeps its errors small.
-    """
-    length_bits = max(row[j] for j, row in enumerate(sums)).bit_length() // 2 + 1
-    shift = 2 * (length_bits + growth_bits + FINE_BITS)
-    tolerance = 1 << (shift - FINE_BITS)
-    factor: dict[int, list[int]] = {j: [] for j in range(len(sums))}  # L's unfinished rows
-    diagonal = {j: row[j] << shift for j, row in enumerate(sums)}  # what they leave of the squares
 
-    def unexplained(i: int, j: int) -> int:
-        return (sums[i][j] << shift) - dot(factor[i], factor[j])
-
-    for _ in range(min(m, len(sums))):
-        pivot = max(diagonal, key=diagonal.__getitem__)
-        if diagonal[pivot] <= tolerance:
-            break
-        root = isqrt(diagonal.pop(pivot))
-        for j in diagonal:
-            factor[j].append(unexplained(j, pivot) // root)
-            diagonal[j] -= factor[j][-1] ** 2
-    return all(
-        abs(unexplained(i, j)) <= 2 * tolerance for i in diagonal for j in diagonal if j <= i
-    )
+def has_factor(triangle: Matrix, nudge: int, bits: int) -> bool:
+    """Whether Cholesky's method succeeds, once `nudge` last places are added to the diagonal."""
+    sizes = [(row[-1].bit_length() + 1) // 2 for row in triangle]  # which scale it to about 1
+    lower: Matrix = []
+    for row, size in zip(triangle, sizes):
+        *products, square = [(v << (2 * bits)) >> (size + other) for v, other in zip(row, sizes)]
+        new: list[int] = []
+        for product, earlier in zip(products, lower):
+            new.append((product - dot(new, earlier)) // earlier[-1])
+        pivot = square + (nudge << bits) - dot(new, new)
+        if pivot <= 0:
+            return False
+        lower.append(new + [isqrt(pivot)])
+    return True

@@ -13,8 +13,7 @@ from hypothesis import given, strategies as st
 import gdref
 from gdref import Moments, _possible
 from gdref._arrays import float16
-from gdref._wide import USUAL_GROWTH_BITS, has_factor, is_nearly_possible
-from gdref.exact import symmetric
+from gdref._wide import is_wide_possible
 
 from .strategies import FLOATS, MODEST, NUMBERS, SMALL, tables
 from .test_moments import outcome
@@ -152,17 +151,16 @@ def test_both_checks_agree_with_the_principal_minors(table, removed, m):
     minors = {kept: determinant([[sums[i][j] for j in kept] for i in kept]) for kept in subsets}
     wanted = all(minor == 0 or (minor > 0 and len(kept) <= m) for kept, minor in minors.items())
     triangle = [row[: i + 1] for i, row in enumerate(sums)]
-    assert _possible.is_possible(triangle, m) == is_nearly_possible(triangle, m) == wanted
+    assert _possible.is_possible(triangle, m) == is_wide_possible(triangle, m) == wanted
 
 
-def test_rows_that_magnify_rounding_need_the_second_try_and_pass_it():
-    """Kahan's matrix, whose errors grow at every column. Each of its rows is there twice."""
-    n = 70
-    sizes = [round(2**90 * 0.6**i) for i in range(n)]
-    rows = 2 * [[0] * i + [100 * size] + [-79 * size] * (n - i) for i, size in enumerate(sizes)]
-    triangle = [[sum(r[i] * r[j] for r in rows) for j in range(i + 1)] for i in range(n + 1)]
-    assert not has_factor(symmetric(triangle), len(rows), USUAL_GROWTH_BITS)
-    assert is_nearly_possible(triangle, len(rows))
+@pytest.mark.parametrize("determinant", [-1, 0, 1])
+@pytest.mark.parametrize("size", [3, 2**31, 2**64, 10**500], ids=int.bit_length)
+def test_both_checks_see_the_least_miss_in_the_largest_sums(size, determinant):
+    triangle = [[1], [size, size**2 + determinant]]
+    for check in _possible.is_possible, is_wide_possible:
+        assert check(triangle, 2) == (determinant >= 0)
+        assert check(triangle, 1) == (determinant == 0)
 
 
 def test_threads_may_add_and_remove_at_once():
