@@ -65,7 +65,7 @@ else:
     # after those that it imports, because nested imports would overflow a thread's stack.
     _LOAD_ORDER = (
         "_types records errors exact _inputs _columns hypothesis mse derivatives"
-        " _possible _totals _text _gram moments _slopes squared_error _refinement _cholesky"
+        " _possible _totals _gram moments _slopes squared_error _refinement _cholesky"
         " closed_form _eigenvalues _leaps fitting curvature status update descent"
         " _scales scaling"
     )

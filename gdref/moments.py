@@ -4,7 +4,6 @@ from ._columns import Column
 from ._gram import Gram
 from ._inputs import as_row, batches, refusal
 from ._portable import FULL_PYTHON, TYPE_CHECKING
-from ._text import text_of, totals_from
 from ._totals import NO_ROWS, Totals
 from ._types import Any, Callable, Numbers, Optional, Rows, Sequence, Union
 from .errors import InvalidInput
@@ -83,11 +82,15 @@ class Moments(Stored):
 
     def to_text(self) -> str:
         """One line of ASCII that `from_text` reads on any interpreter. It has no column names."""
+        from ._text import text_of  # seldom needed, so a board keeps its heap until now
+
         return text_of(self._tally.totals())
 
     @staticmethod
     def from_text(text: str) -> "Moments":
         """The moments that `to_text` wrote. Text that is cut short or damaged is refused."""
+        from ._text import totals_from
+
         return holding(totals_from(text))
 
     def __repr__(self) -> str:
