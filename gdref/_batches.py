@@ -37,14 +37,22 @@ class BatchingTally(RowTally):
                 self.totals()
                 super().add_row(x, y)
 
+    def remove_row(self, x: list[Any], y: Any) -> None:
+        with self.lock:
+            self.totals()
+            super().remove_row(x, y)
+
     def add_rows(self, xs: Sequence[Any], ys: Sequence[Any]) -> None:
         self.summed += totals_of(as_data(xs, ys, self.summed.n, first_row=self.summed.m))
 
     def totals(self) -> Totals:
         with self.lock:
-            if self.waiting:
+            if len(self.waiting) == 1:  # as in a sliding window, where a batch would be slower
+                [row] = self.waiting
+                super().add_row(row[:-1], row[-1])
+            elif self.waiting:
                 self.add_rows([row[:-1] for row in self.waiting], [row[-1] for row in self.waiting])
-                self.waiting = []
+            self.waiting = []
             return self.summed
 
 
