@@ -64,6 +64,9 @@ def columns_of(rows: Sequence[Any], name: str, n: int, first_row: int) -> list[C
 
 
 def as_columns(rows: Sequence[Any], n: int = 0) -> list[Column]:
+    """A tool that holds exact columns already may give those in place of the rows."""
+    if FULL_PYTHON and rows and type(rows[0]) is Column:
+        return list(rows)
     return columns_of(rows, "xs", n, first_row=0)
 
 
@@ -76,8 +79,10 @@ def as_data(
 
 
 def shaped_like(rows: Sequence[Any], columns: list[Vector]) -> list[Any]:
-    """The columns as floats: a flat list if the rows are flat, or else rows."""
+    """The columns as floats, laid out as `rows` was: as rows, as a flat list or as columns."""
     rounded = [column.round() for column in columns]
+    if FULL_PYTHON and type(rows[0]) is Column:
+        return rounded
     return rounded[0] if is_flat(rows) else list(map(list, zip(*rounded)))
 
 
