@@ -7,20 +7,22 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 
 from ..errors import InvalidInput, PrecisionLost
+from ..host.files import check_writable
 from ..host.text import counted, printable
 from ..moments import Moments, moments_of
-from .methods import Follower, Settings, by_closed_form, by_descent, by_fit
-from .model import inputs_of
-from .opening import STANDARD_INPUT, open_table, source_of
-from .outcome import Outcome, best_of
-from .predictions import queries_in, table_to_predict
+from .fit.columns import WholeColumns
+from .fit.json_report import as_json
+from .fit.methods import Follower, Settings, by_closed_form, by_descent, by_fit
+from .fit.outcome import Outcome, best_of
+from .fit.text_report import as_text, listed
+from .model.predictions import Predicted, queries_in, table_to_predict
+from .model.saved import inputs_of
+from .plot.sampling import RowSample
 from .progress import Progress
-from .report import Predicted, as_json, as_text, listed
-from .sampling import RowSample, exact_rows
+from .table.opening import STANDARD_INPUT, open_table, source_of
 from .table.options import Options, Refusal
 from .table.reader import Table, table_to_fit
 
@@ -37,11 +39,11 @@ def run(options: Namespace) -> int:
     with Progress(wanted=not options.trace) as progress:
         with open_table(options.file, options, table_to_fit) as table:
             progress.describe = lambda: f"reading: {table.rows:,} rows"
-            moments, rows = read(table, dots, keeps_rows=bool(options.scale))
+            moments, columns = read(table, dots, keeps_columns=bool(options.scale))
         queries = queries_for(table, options)
         progress.describe = lambda: "solving"
         try:
-            outcomes = solve(table, moments, rows, options, progress)
+            outcomes = solve(table, moments, columns, options, progress)
         except PrecisionLost as lost:
             raise naming_the_column(lost, table) from None
     print((as_json if options.json else as_text)(table, outcomes, queries))
@@ -51,7 +53,7 @@ def run(options: Namespace) -> int:
 
 
 def draw(table: Table, dots: RowSample, outcomes: list[Outcome], options: Namespace) -> None:
-    from .plots import fit_figure  # which takes a while to import
+    from .plot.panels import fit_figure  # which takes a while to import
 
     source = "standard input" if options.file == STANDARD_INPUT else os.path.basename(options.file)
     try:
@@ -88,24 +90,20 @@ def check_plot_path(path: str, inputs: list[str]) -> None:
         if exists and os.path.samestat(os.stat(path), os.stat(source_of(name))):
             raise InvalidInput("--plot would overwrite the table")
     try:
-        open(path, "ab").close()
+        check_writable(path)
     except OSError as error:
         raise cannot_write(path, error) from None
-    if not exists:
-        os.remove(os.path.realpath(path))
 
 
-def read(
-    table: Table, dots: RowSample | None, keeps_rows: bool
-) -> tuple[Moments, list[list[Fraction]]]:
-    moments, rows = Moments(), []
+def read(table: Table, dots: RowSample | None, keeps_columns: bool) -> tuple[Moments, WholeColumns]:
+    moments, whole = Moments(), WholeColumns(len(table.used))
     for columns in filter(None, (batch.values for batch in table)):
         moments += moments_of(columns)
         if dots:
             dots.offer(columns)
-        if keeps_rows:
-            rows += exact_rows(columns)
-    return moments, rows
+        if keeps_columns:
+            whole.extend(columns)
+    return moments, whole
 
 
 def queries_for(table: Table, options: Namespace) -> Predicted | None:
@@ -127,7 +125,7 @@ def queries_for(table: Table, options: Namespace) -> Predicted | None:
 def solve(
     table: Table,
     moments: Moments,
-    rows: list[list[Fraction]],
+    columns: WholeColumns,
     options: Namespace,
     progress: Progress,
 ) -> list[Outcome]:
@@ -149,7 +147,7 @@ def solve(
     if options.trace:
         label = ["alpha", "update"] if len(settings.runs) > 1 else []
         trace(*label, "step", "cost", *(f"w[{name}]" for name in features), "b")
-    outcomes = by_descent(moments, rows, settings, follower)
+    outcomes = by_descent(moments, columns, settings, follower)
     if options.trace:
         trace()
     return outcomes

@@ -16,7 +16,7 @@ from ..conformance.report.no_verdict import as_error_object
 from ..errors import GdrefError
 from ..host.arguments import with_starts_as_values
 from ..host.text import printable, to_json
-from .fit_arguments import add_fit, add_predict
+from .arguments import add_fit, add_predict
 
 # The last two are what a shell reports for SIGINT and SIGPIPE.
 BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141

@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import pytest
 
 import gdref
-from gdref.cli.contours import CONTOUR_LEVELS
 from gdref.cli.main import main
+from gdref.cli.plot.contours import CONTOUR_LEVELS
 
 from ..core import oracle
 from ..support import ROOT, gdref_command

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from fractions import Fraction
 from itertools import product
 from xml.etree import ElementTree
 
@@ -143,10 +144,10 @@ def test_a_start_must_be_finite(fit, value):
 
 def test_lines_that_agree_to_the_bit_are_printed_once(fit):
     text = fit("", PLANE + "30,2,20\n").out
-    assert "steps, taken in leaps, at alpha" in text
+    assert "worked out many of those steps at once" in text and "must stay below" not in text
     assert text.count("closed form") == 1 and "the same line, to the bit" in text
     text = fit("--alpha 0.1 --steps 900").out  # which agrees in every digit shown
-    assert "descent   closed form" in text and "to the bit" not in text and "leaps" not in text
+    assert "descent   closed form" in text and "to the bit" not in text and "at once" not in text
 
 
 @pytest.mark.parametrize("count", [2, 16])
@@ -257,3 +258,30 @@ def test_a_terminal_keeps_the_skipping(fit):
 def test_the_trace_skips_nothing(fit):
     lines = fit("--alpha 1 --steps 500 --scale z-score --trace --json").err.split("\n")[1:-2]
     assert [int(line.split("\t")[0]) for line in lines] == list(range(501))
+
+
+@pytest.mark.parametrize(
+    "options, sentence",
+    [
+        ("--alpha 0.1 --steps 9999", "On this data alpha must stay below 0.169048."),
+        ("--alpha 9 --steps 9", "On this data alpha must stay below 0.169048."),
+        ("--alpha 0.1 --steps 9 --convention mse", "On this data alpha must stay below 0.0845241."),
+        ("--alpha 1 --steps 9 --scale z-score", "On the scaled features alpha must stay below 2."),
+        (
+            "--alpha 0.1 --steps 9 --update sequential",
+            "On this data gradient descent's alpha must stay below 0.169048.",
+        ),
+    ],
+)
+def test_every_run_with_an_alpha_ends_with_its_limit(fit, options, sentence):
+    assert fit(options).out.splitlines()[-1] == sentence
+
+
+@pytest.mark.parametrize("scaler", [gdref.z_score, gdref.min_max, gdref.mean_normalization])
+def test_scaling_has_the_library_s_bits_across_batches_with_other_decimals(fit, scaler):
+    rows = [(f"{i * i % 97}.{'3' * (i // 1100 % 3)}", "0.1", f"{i % 13}.7") for i in range(4500)]
+    text = "a,b,y\n" + "".join(",".join(row) + "\n" for row in rows)
+    xs, ys = [list(map(Fraction, row[:2])) for row in rows], [Fraction(row[2]) for row in rows]
+    run = gdref.descend(scaler(xs).transform(xs), ys, alpha=0.3, steps=9)
+    report = fit(f"--alpha 0.3 --steps 9 --json --scale {scaler.__name__}", text).report
+    assert (report["w"], report["b"]) == scaler(xs).unscale(run.w, run.b)

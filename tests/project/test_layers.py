@@ -6,6 +6,7 @@ from importlib.util import resolve_name
 
 import pytest
 
+from gdref.cli import __doc__ as COMMAND_MAP
 from gdref.conformance import __doc__ as MAP
 from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.diagnosis.observations import OBSERVATIONS
@@ -80,3 +81,14 @@ def test_only_the_diagnosis_names_a_mistake():
         if "diagnosis" not in path.parts:
             source = path.read_text(encoding="utf-8")
             assert [name for name in [*ADVICE, *OBSERVATIONS] if f'"{name}"' in source] == [], path
+
+
+COMMAND_FOLDERS = re.findall(r"^    (\w+)/", COMMAND_MAP, re.M)
+
+
+@pytest.mark.parametrize(
+    "folder", [path.name for path in (ROOT / "gdref" / "cli").glob("[!_]*") if path.is_dir()]
+)
+def test_a_folder_of_the_command_imports_only_from_those_below_it(folder):
+    below = COMMAND_FOLDERS[COMMAND_FOLDERS.index(folder) :]
+    assert parts_used_by(f"cli/{folder}/*.py", "gdref.cli") <= set(below)

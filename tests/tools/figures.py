@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 
 import gdref
-from gdref.cli.contours import contour_panel, plane_of
+from gdref.cli.fit.methods import by_fit
 from gdref.cli.main import main
-from gdref.cli.methods import by_fit
-from gdref.cli.plots import draw_path
-from gdref.cli.svg import BLUE, GREEN, GREY, ORANGE, Axis, Figure
+from gdref.cli.plot.contours import contour_panel, plane_of
+from gdref.cli.plot.panels import draw_path
+from gdref.cli.plot.svg import BLUE, GREEN, GREY, ORANGE, Axis, Figure
 from tests.pages import PAGES, text
 from tests.support import ADAPTERS, ROOT
 

@@ -7,7 +7,7 @@ import sys
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, product
+from itertools import chain, groupby, islice, product
 
 from ...errors import InvalidInput
 from .block import Sample
@@ -21,6 +21,7 @@ from .rows import Line, split, trimmed
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 200_000  # so that a wide table is not slower to study than to read
 FEWEST_SAMPLE_LINES = 5
+MOST_RUNS_LISTED = 10  # of skipped lines, such as 3-5, in one sentence
 JSON_START = re.compile(r'\[?\s*\{\s*"')
 
 ABOVE, BELOW, OUTSIDE = "above the data", "below the data", "outside --lines"
@@ -46,6 +47,18 @@ class Skipped:
     def by_reason(self) -> list[tuple[str, list[int]]]:
         listed = [(reason, sorted(lines)) for reason, lines in self.lines.items() if lines]
         return sorted(listed, key=lambda entry: entry[1][0])
+
+    def sentences(self, verb: str = "Skipped") -> list[str]:
+        sentences = []
+        for reason, lines in self.by_reason():
+            # Consecutive lines have the same difference between their number and their place.
+            groups = groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0])
+            runs = [[line for _, line in group] for _, group in islice(groups, MOST_RUNS_LISTED)]
+            text = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
+            if rest := len(lines) - sum(map(len, runs)):
+                text += f" and {rest:,} more"
+            sentences.append(f"{verb} {'line' if len(lines) == 1 else 'lines'} {text}: {reason}.")
+        return sentences
 
 
 class Source:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from .._gram import Gram
-from ..exact import Ratio, from_floats
+from ..._gram import Gram
+from ...exact import Ratio, from_floats
 
 
 def is_finite(point: list[float]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from ..host.text import printable
+from ...host.text import printable
 
 GREY, BLUE, ORANGE, GREEN = "#7a7f87", "#2f81d8", "#d9660f", "#22965a"
 PURPLE, RED, TEAL, OCHRE = "#9a62d6", "#d64570", "#159ba8", "#a88a0a"

@@ -1,21 +1,17 @@
-"""The report of `gdref fit`, for people and for programs."""
+"""The report of `gdref fit`, for people."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby, islice
-from typing import NamedTuple
 
-from .._precision import helpful_offset
-from ..host.text import counted, printable, to_json
-from ..squared_error import cost_at, r_squared_at
+from ..._precision import helpful_offset
+from ...curvature import max_learning_rate
+from ...host.text import counted, printable
+from ..model.predictions import Predicted
+from ..table.reader import Table
 from .measures import distance
-from .model import inputs_json, inputs_of
 from .outcome import BRIEF_STATUSES, Outcome, Run, alpha_text, best_of, runs_in
-from .predictions import Answer, Queries
-from .redundancy import Redundancy, redundancies
-from .table.reader import Table
-from .table.source import Skipped
+from .redundancy import redundancies
 
 STATUSES = {
     "converged": "converged",
@@ -27,95 +23,7 @@ USUAL_DIGITS, ALL_DIGITS = 6, 17  # the latter tell any two floats apart
 PRINTING_ERROR = 1e-3  # how far rounding may move the printed line, in y's standard deviations
 LINE_WIDTH = 100
 MOST_FEATURES_SHOWN = 4  # beside each prediction or run: more would not fit a terminal
-MOST_LISTED = 10  # names, or runs of lines, in one sentence
-
-
-class Predicted(NamedTuple):
-    """The table of --predict, and all its rows."""
-
-    table: Table
-    queries: list[Queries]
-
-    def answers(self, point: list[float]) -> list[Answer]:
-        return [answer for queries in self.queries for answer in queries.answers(point)]
-
-
-def as_json(table: Table, outcomes: list[Outcome], asked: Predicted | None) -> str:
-    outcome = best_of(outcomes)
-    answers = asked.answers(outcome.point) if asked else []
-    predictions = {
-        "predictions": [y for _, _, y in answers] if asked else None,
-        "prediction_lines": [line for line, _, _ in answers] if asked else None,
-        "prediction_skipped": skipped_json(asked.table.skipped) if asked else None,
-    }
-    model = inputs_json(inputs_of(table)) | table_json(table) | line_json(table, outcome)
-    runs = {"runs": runs_json(outcomes)} if len(outcomes) > 1 else {}
-    return to_json(model | run_json(outcome) | runs | predictions)
-
-
-def table_json(table: Table) -> dict[str, object]:
-    *features, target = (column.name for column in table.used)
-    header = table.source.header
-    return {
-        "target": target,
-        "features": features,
-        "left_out": [column.name for column in table.unused],
-        "rows": table.rows,
-        "dropped": table.skipped.dropped,
-        "header": header.line if header else None,
-        "skipped": skipped_json(table.skipped),
-        "days_since": table.origins(),
-    }
-
-
-def skipped_json(skipped: Skipped) -> list[dict[str, object]]:
-    return [{"reason": reason, "lines": lines} for reason, lines in skipped.by_reason()]
-
-
-def line_json(table: Table, outcome: Outcome) -> dict[str, object]:
-    names = [column.name for column in table.used]
-    near = [found for found in redundancies_in(outcome) if not found.is_exact]
-    cost, r_squared = scores(outcome, outcome.point)
-    return {
-        "w": outcome.point[:-1],
-        "b": outcome.point[-1],
-        "intercept": outcome.has_intercept,
-        "dependent": [names[j] for j in outcome.closed_form.dependent],
-        "nearly_dependent": {names[j]: [names[k] for k in sources] for j, sources, _ in near},
-        "cost": cost,
-        "r_squared": r_squared,
-    }
-
-
-def run_json(outcome: Outcome) -> dict[str, object]:
-    best, run = outcome.closed_form, outcome.run
-    least_cost, _ = scores(outcome, outcome.best_point)
-    return {
-        "method": outcome.method,
-        "convention": outcome.convention,
-        "update": run.update if run else "simultaneous",
-        "scale": run.scale if run and outcome.method == "descend" else None,
-        "alpha": run.alpha if run else None,
-        "steps": run.steps if run else None,
-        "status": run.status if run else None,
-        "distance": distance(outcome.gram, outcome.point, outcome.best_point) if run else None,
-        "closed_form": {"w": best.w, "b": best.b, "cost": least_cost},
-    }
-
-
-def runs_json(outcomes: list[Outcome]) -> list[dict[str, object]]:
-    return [
-        {
-            "alpha": run.alpha,
-            "update": run.update,
-            "w": outcome.point[:-1],
-            "b": outcome.point[-1],
-            "cost": outcome.cost,
-            "steps": run.steps,
-            "status": run.status,
-        }
-        for outcome, run in runs_in(outcomes)
-    ]
+MOST_LISTED = 10  # names in one sentence
 
 
 def as_text(table: Table, outcomes: list[Outcome], asked: Predicted | None) -> str:
@@ -136,16 +44,10 @@ def as_text(table: Table, outcomes: list[Outcome], asked: Predicted | None) -> s
     return "\n\n".join("\n".join(lines) for lines in sections)
 
 
-def scores(outcome: Outcome, point: list[float]) -> tuple[float, float | None]:
-    """The cost, in the run's convention, and R²."""
-    cost = cost_at(outcome.gram, point, outcome.convention)
-    return cost, r_squared_at(outcome.gram, point, outcome.has_intercept)
-
-
 def describe_table(table: Table, target: str) -> list[str]:
     headless = "" if table.source.header else " with no header"
     lines = [f"{counted(table.rows, 'row')}{headless}. Target: {target}."]
-    lines += describe_skipped(table.skipped)
+    lines += table.skipped.sentences()
     if table.unused:
         reasons = {"numeric": "not chosen"}
         names = (f"{c.name} ({reasons.get(c.role, c.role)})" for c in table.unused)
@@ -158,30 +60,13 @@ def describe_table(table: Table, target: str) -> list[str]:
     return list(map(printable, lines))
 
 
-def describe_skipped(skipped: Skipped, verb: str = "Skipped") -> list[str]:
-    sentences = []
-    for reason, lines in skipped.by_reason():
-        # Within a run of consecutive lines, a line's number less its place in the list is constant.
-        groups = groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0])
-        runs = [[line for _, line in group] for _, group in islice(groups, MOST_LISTED)]
-        text = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
-        if rest := len(lines) - sum(map(len, runs)):
-            text += f" and {rest:,} more"
-        sentences.append(f"{verb} {'line' if len(lines) == 1 else 'lines'} {text}: {reason}.")
-    return sentences
-
-
-def redundancies_in(outcome: Outcome) -> list[Redundancy]:
-    return redundancies(outcome.gram, outcome.has_intercept)
-
-
 def describe_weights(features: list[str], outcome: Outcome) -> list[str]:
     """Why a feature has weight 0, or a weight that means little."""
     lines = []
     best, gram = outcome.closed_form, outcome.gram
     kept = [j for j in range(gram.n) if j not in best.dependent]
     most_kept = gram.m - 1 if outcome.has_intercept else gram.m
-    for j, sources, is_exact in redundancies_in(outcome):
+    for j, sources, is_exact in redundancies(outcome.gram, outcome.has_intercept):
         names = listed([features[k] for k in sources])
         relation = f"a {'copy' if len(sources) == 1 else 'combination'} of {names}"
         if not is_exact:
@@ -235,7 +120,7 @@ def equation(target: str, features: list[str], outcome: Outcome, digits: int) ->
 
 def comparison(features: list[str], outcome: Outcome, digits: int) -> list[str]:
     def cells(title: str, point: list[float]) -> list[str]:
-        cost, r_squared = scores(outcome, point)
+        cost, r_squared = outcome.scores(point)
         share = "undefined" if r_squared is None else f"{r_squared:.6g}"
         return [title, *(f"{value:.{digits}g}" for value in point), f"{cost:.6g}", share]
 
@@ -288,8 +173,10 @@ def describe_run(outcome: Outcome, run: Run) -> list[str]:
     if run.update == "sequential":
         name = "Sequential updates (not gradient descent)"
     on = f" on {run.scale} features" if run.scale else ""
-    steps = counted(run.steps, "step") + (", taken in leaps," if outcome.is_in_leaps else "")
+    steps = counted(run.steps, "step")
     lines = [f"{name}{on}: {steps} at alpha {run.alpha:.6g}, {STATUSES[run.status]}."]
+    if outcome.method == "fit" and run.steps > 1:
+        lines.append("To save time, gdref worked out many of those steps at once.")
     if outcome.point == outcome.best_point:
         lines.append("The closed form gives the same line, to the bit.")
     elif gap := distance(outcome.gram, outcome.point, outcome.best_point):
@@ -302,10 +189,14 @@ def describe_run(outcome: Outcome, run: Run) -> list[str]:
 
 
 def describe_rate_limit(outcomes: list[Outcome]) -> list[str]:
+    """All the runs have the same limit, which is shown if the user chose α."""
     runs = [run for _, run in runs_in(outcomes)]
-    limits = {run.rate_limit for run in runs if run.rate_limit is not None}  # all are the same
+    if not runs or not runs[0].moments:
+        return []
+    limit = max_learning_rate(runs[0].moments, convention=outcomes[0].convention)
+    data = "the scaled features" if runs[0].scale else "this data"
     whose = "gradient descent's " if any(run.update == "sequential" for run in runs) else ""
-    return [f"On this data {whose}alpha must stay below {limit:.6g}." for limit in limits]
+    return [f"On {data} {whose}alpha must stay below {limit:.6g}."]
 
 
 def describe_predictions(asked: Predicted, target: str, outcome: Outcome, digits: int) -> list[str]:
@@ -316,4 +207,4 @@ def describe_predictions(asked: Predicted, target: str, outcome: Outcome, digits
         lines.append(str(line))
         rows.append([*own, "none" if y is None else f"{y:.{digits}g}"])
     table = aligned(lines, list(zip(*rows)))
-    return ["Predictions:", *table, *describe_skipped(asked.table.skipped)]
+    return ["Predictions:", *table, *asked.table.skipped.sentences()]

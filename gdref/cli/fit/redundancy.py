@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .._cholesky import NormalEquations
-from .._gram import Gram
-from ..exact import Ratio
+from ..._cholesky import NormalEquations
+from ..._gram import Gram
+from ...exact import Ratio
 
 # Each is a ratio of sums of squares.
 NEARLY = Ratio(1, 100**2)  # a column that differs by less of its own spread is nearly a copy

@@ -13,11 +13,11 @@ from io import StringIO, TextIOWrapper
 from itertools import chain, repeat
 from typing import TextIO
 
-from ..errors import InvalidInput
-from ..host.text import counted
-from .fit_arguments import add_columns, add_reading
-from .table.options import Options, Refusal
-from .table.reader import Table
+from ...errors import InvalidInput
+from ...host.text import counted
+from .arguments import add_columns, add_reading, table_options
+from .options import Options, Refusal
+from .reader import Table
 
 STANDARD_INPUT = "-"
 USUAL_ENCODINGS = ("utf-8", "cp1252", "utf-16")
@@ -86,24 +86,6 @@ def open_table(
             f"cannot read {name} as text: {error}."
             f" Give its --encoding, such as {others}. Save a workbook as CSV first"
         ) from None
-
-
-def table_options(arguments: Namespace) -> Options:
-    first_line, last_line = arguments.lines
-    return Options(
-        target=arguments.target,
-        features=arguments.features,
-        drop_missing=arguments.drop_missing,
-        missing=tuple(arguments.missing),
-        separator=arguments.separator,
-        decimal_mark={"point": ".", "comma": ",", None: None}[arguments.decimal],
-        date_format=arguments.date_format,
-        header=arguments.header,
-        first_line=first_line,
-        last_line=last_line,
-        totals=arguments.totals,
-        comments=arguments.comments,
-    )
 
 
 class Trials:

@@ -6,12 +6,12 @@ import math
 from collections.abc import Sequence
 from typing import TypeVar
 
-from ..host.text import counted
-from ..hypothesis import predict
-from ..squared_error import cost_at
+from ...host.text import counted
+from ...hypothesis import predict
+from ...squared_error import cost_at
+from ..fit.measures import distance, is_finite
+from ..fit.outcome import BRIEF_STATUSES, Outcome, Path, Run, alpha_text, best_of, runs_in
 from .contours import contour_panel, plane_of
-from .measures import distance, is_finite
-from .outcome import BRIEF_STATUSES, Outcome, Path, Run, alpha_text, best_of, runs_in
 from .svg import (
     BLUE,
     GREEN,
@@ -76,7 +76,7 @@ def caption_of(source: str, outcomes: list[Outcome]) -> list[str]:
     if len(outcomes) > 1:
         return [f"{data}: {len(outcomes)} runs{on}"]
     updates = f"{run.update.capitalize()} updates{on}"
-    steps = counted(run.steps, "step") + (", taken in leaps" if outcome.is_in_leaps else "")
+    steps = counted(run.steps, "step")
     short = "" if run.status in ("converged", "diverged") else "not converged, the "
     return [data, f"{updates}, α = {run.alpha:.6g}, {steps}: {short}{BRIEF_STATUSES[run.status]}"]
 

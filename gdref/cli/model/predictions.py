@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
+from math import isfinite
 from operator import add, itemgetter
 from typing import NamedTuple, Optional
 
-from ..errors import InvalidInput
-from ..exact import from_float
-from .measures import is_finite
-from .model import Feature, Inputs
-from .table.cells import DAY, NUMBER, TEXT, TIME
-from .table.columns import UNNAMED, Column, find_column, formats_of, named, set_mark
-from .table.formats import Dates, Format, Numbers, Unreadable
-from .table.header import are_units
-from .table.options import Options
-from .table.reader import FEWEST_COLUMNS, Table
-from .table.rows import Batch, Row, cell_at, trimmed
-from .table.sieve import CAPTION, DECLARED, Sieve
-from .table.source import Source
+from ...errors import InvalidInput
+from ...exact import from_float
+from ..table.cells import DAY, NUMBER, TEXT, TIME
+from ..table.columns import UNNAMED, Column, find_column, formats_of, named, set_mark
+from ..table.formats import Dates, Format, Numbers, Unreadable
+from ..table.header import are_units
+from ..table.options import Options
+from ..table.reader import FEWEST_COLUMNS, Table
+from ..table.rows import Batch, Row, cell_at, trimmed
+from ..table.sieve import CAPTION, DECLARED, Sieve
+from ..table.source import Source
+from .saved import Feature, Inputs
 
 Answer = tuple[int, list[str], Optional[float]]  # a row's line, its cells and its prediction
 
@@ -34,12 +34,22 @@ class Queries(NamedTuple):
     def answers(self, point: list[float]) -> list[Answer]:
         lines, table, columns = self.batch
         ys: Iterable[float | None] = [None] * len(lines)
-        if lines and is_finite(point):
+        if lines and all(map(isfinite, point)):
             *w, b = map(from_float, point)
             ys = (reduce(add, (x * weight for x, weight in zip(columns, w))) + b).round()
         answers: list[Answer] = list(zip(lines, table, ys))
         answers += [(line, cells, None) for line, cells in self.gaps]
         return sorted(answers, key=itemgetter(0)) if self.gaps else answers
+
+
+class Predicted(NamedTuple):
+    """The table of --predict, and all its rows."""
+
+    table: Table
+    queries: list[Queries]
+
+    def answers(self, point: list[float]) -> list[Answer]:
+        return [answer for queries in self.queries for answer in queries.answers(point)]
 
 
 class QuerySieve(Sieve):

@@ -11,12 +11,12 @@ import sys
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..errors import InvalidInput
-from .table.cells import DAY, NUMBER, TIME, TRUTH, Kind
-from .table.columns import common_mark
-from .table.dates import fault_in, moment_of, without_shorthands
-from .table.formats import Dates
-from .table.reader import Table
+from ...errors import InvalidInput
+from ..table.cells import DAY, NUMBER, TIME, TRUTH, Kind
+from ..table.columns import common_mark
+from ..table.dates import fault_in, moment_of, without_shorthands
+from ..table.formats import Dates
+from ..table.reader import Table
 
 VERSION = 1  # a model from 0.2.0 has no version, nor any other key of `inputs_json`
 KINDS = [kind.name for kind in (NUMBER, DAY, TIME, TRUTH)]

@@ -1,19 +1,14 @@
-"""Take rows from batches of columns: all of them, or a fair sample to draw."""
+"""Take a fair sample of the rows to draw, from batches of columns."""
 
 from __future__ import annotations
 
 import heapq
 import random
 from collections.abc import Sequence
-from fractions import Fraction
 
-from ..exact import Ratio, Vector
+from ...exact import Ratio, Vector
 
 MAX_DOTS = 1000
-
-
-def exact_rows(columns: Sequence[Vector]) -> list[list[Fraction]]:
-    return [[Fraction(x.tops[i], x.bottom) for x in columns] for i in range(len(columns[0]))]
 
 
 class RowSample:

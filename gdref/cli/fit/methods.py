@@ -4,26 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from itertools import product
 
-from .. import descent, fitting, scaling
-from .._gram import Gram
-from ..closed_form import least_squares
-from ..curvature import max_learning_rate
-from ..errors import NotConverged, PrecisionLost
-from ..moments import Moments, gram_of
-from ..mse import Convention
-from ..records import Solution, Update
-from ..squared_error import cost_at
+from ... import descent, fitting
+from ..._gram import Gram
+from ...closed_form import least_squares
+from ...errors import NotConverged, PrecisionLost
+from ...moments import Moments, gram_of
+from ...mse import Convention
+from ...records import Solution, Update
+from ...squared_error import cost_at
+from .columns import WholeColumns
 from .outcome import Outcome, Path, Run
 
-SCALERS: dict[str, Callable[[list[list[Fraction]]], scaling.Scaler]] = {
-    "z-score": scaling.z_score,
-    "min-max": scaling.min_max,
-    "mean-normalization": scaling.mean_normalization,
-}
 PATH_THINNING = 1.02  # a drawn path has each of the first 50 steps, and then ever fewer
 
 
@@ -113,16 +107,14 @@ class Follower:
 
 
 def by_descent(
-    moments: Moments, rows: list[list[Fraction]], settings: Settings, follower: Follower
+    moments: Moments, columns: WholeColumns, settings: Settings, follower: Follower
 ) -> list[Outcome]:
-    """One for each run. The rows are needed only to scale them."""
+    """One for each run. The columns are needed only to scale them."""
     scaler, descended = None, moments
     if settings.scale:
         # Scaling lets descent reach a line that floats may then be unable to hold.
         best = least_squares(moments)
-        xs, ys = [row[:-1] for row in rows], [row[-1] for row in rows]
-        scaler = SCALERS[settings.scale](xs)
-        descended = Moments(scaler.transform(xs), ys)
+        scaler, descended = columns.scaled(settings.scale)
     else:
         best = closed_form_even_if_lost(moments)
     outcomes, gram = [], gram_of(moments)
@@ -148,7 +140,6 @@ def descents(
     """Each run, with the w and b at which it ended."""
     gram = gram_of(moments)
     start = settings.start or [0.0] * (gram.n + 1)
-    limit = cache(lambda: max_learning_rate(moments, convention=settings.convention))
     for alpha, update in settings.runs:
         follower.begin(alpha, update)
         follower.visit(gram, 0, start)
@@ -172,7 +163,7 @@ def descents(
             gram=gram,
             path=[*follower.path, (end.steps, end.w + [end.b])] if follower.wants_path else [],
             start=settings.start,
-            rate_limit=limit() if end.status != "converged" and update == "simultaneous" else None,
+            moments=moments,
         )
         yield run, end.w, end.b
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .._gram import Gram
-from ..mse import Convention
-from ..records import Solution, Status, Update
-from ..squared_error import cost_at
+from ..._gram import Gram
+from ...moments import Moments
+from ...mse import Convention
+from ...records import Solution, Status, Update
+from ...squared_error import cost_at, r_squared_at
 
 Path = list[tuple[int, list[float]]]  # step numbers, each with its point
 BRIEF_STATUSES = {
@@ -30,7 +31,7 @@ class Run:
     gram: Gram  # of the data in the path's units, so scaled with --scale
     path: Path  # empty unless it is to be drawn
     start: list[float] | None = None  # if the user gave one
-    rate_limit: float | None = None  # where it explains why the run fell short
+    moments: Moments | None = None  # those that it descended on, if the user chose α
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,10 @@ class Outcome:
     def cost(self) -> float:
         return cost_at(self.gram, self.point, self.convention)
 
-    @property
-    def is_in_leaps(self) -> bool:
-        return self.method == "fit" and self.run is not None and self.run.steps > 1
+    def scores(self, point: list[float]) -> tuple[float, float | None]:
+        """The cost, in the run's convention, and R²."""
+        cost = cost_at(self.gram, point, self.convention)
+        return cost, r_squared_at(self.gram, point, self.has_intercept)
 
     @property
     def has_diverged(self) -> bool:

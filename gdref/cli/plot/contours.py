@@ -6,9 +6,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._gram import Gram
-from ..closed_form import minimum
-from .outcome import Outcome, Run
+from ..._gram import Gram
+from ...closed_form import minimum
+from ..fit.outcome import Outcome, Run
 from .svg import GREY, HEIGHT, WIDTH, Axis, Figure, Panel, Point
 
 CONTOUR_LEVELS = [4.0**-k for k in range(-3, 6)]  # each contour is half as wide as the last

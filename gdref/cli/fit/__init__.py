@@ -1,0 +1,1 @@
+"""Get a line from a table's moments, and report on it."""

@@ -1,0 +1,1 @@
+"""Save a fitted line, and apply it to the rows of another table."""

@@ -1,0 +1,1 @@
+"""Draw a fit and its descent, as SVG."""
