@@ -1,4 +1,4 @@
-"""A submission is judged as it was submitted: all that its functions need is run, and no more."""
+"""The rule for loading a submission: what is run, and where there is no verdict."""
 
 import json
 import sys
@@ -9,26 +9,48 @@ from gdref.conformance.protocol import NoVerdict
 from gdref.conformance.subjects.submission.loader import Submission
 
 F = "def f():\n    return K\n"
-# Anything that runs leaves a mark here, and so would a call of `train`.
-HARM = "import sys\ndef train(*given):\n    sys.harm = True\n    return 9\n"
+TRAIN = "def train(*given):\n    return 9\n"
 
 
 @pytest.fixture
 def load(tmp_path, monkeypatch):
-    def loaded(*cells, seconds=30):
+    def loaded(*cells, seconds=30, checked=("f",)):
         """One source is a script, and several are a notebook."""
         path = tmp_path / ("work.py" if len(cells) == 1 else "work.ipynb")
         code = [{"cell_type": "code", "source": cell} for cell in cells]
         path.write_text(cells[0] if len(cells) == 1 else json.dumps({"cells": code}), "utf-8")
-        submission = Submission(path, seconds)
-        submission.load({"f"})
-        assert not sys.harm
+        submission = Submission(path, set(checked), seconds, teachers=[])
+        submission.load()
         return submission.module
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "harm", False, raising=False)
+    monkeypatch.setattr(sys, "path", list(sys.path))
     yield loaded
     sys.modules.pop("submission", None)
+
+
+@pytest.mark.parametrize(
+    "source, is_all_run",
+    [
+        ("def f(): return 2", False),
+        ("import absent, math\ndef g(): return math.sqrt(4)\ndef f(): return g()", False),
+        ("from math import *\ndef f(): return sqrt(4)", False),
+        ("from absent import *\ndef f(): return len('ab')", False),
+        ("w = 1\ndef f(x: w = 1) -> w:\n    w = [2]\n    w.sort()\n    return w[0]", False),
+        ("def f(): return 1\ndef f(): return 2\ndef plot(): return w\nw = f()", False),
+        ("K = 2\n" + F, True),
+        ("class C: k = 2\ndef f(): return C.k", True),
+        ("import functools\n@functools.cache\ndef f(): return 2", True),
+        ("def f(): return f.k\nf.k = 2", True),
+        ("import absent\ndef f(k=2): return k or absent", True),
+        ("import random\nrandom.seed(1)\ndef f(): return random.choice([2])", True),
+        ("import sys\nsys.path.append('lib')\ndef f(): return 2", True),
+        ("import math\ndef f(): return eval('math.sqrt(4)')", True),
+    ],
+)
+def test_the_whole_file_is_run_only_if_its_functions_need_more(load, tmp_path, source, is_all_run):
+    assert load(source + "\nopen('ran', 'w').close()").f() == 2
+    assert (tmp_path / "ran").exists() == is_all_run
 
 
 def reason_for(module):
@@ -63,7 +85,10 @@ def reason_for(module):
         "import heapq\nL = [3]\nheapq.heappush(L, 2)\nK = L[0]",
         "A = bytearray(1)\nv = memoryview(A)[:1]\nv[0] = 2\nK = A[0]",
         "class C:\n    def make(self): self.k = 2\nc = C()\n_ = c.make()\nK = c.k",
-        "L = [2]\nimport absent\nabsent.plot(L)\nK = L[0]",
+        "K = 2\nimport absent\nabsent.plot(K)",
+        "from math import sqrt\nsqrt(absent)\nK = sqrt(4)",
+        "import math\nmath.sqrt(absent)\nK = math.sqrt(4)",
+        "K = 2\nawait train()",
         "K = 1\nglobals()['K'] = 2",
         "K = 1\nglobals().update(K=2)",
         "K = 1\nexec('K = 2')",
@@ -80,8 +105,8 @@ def reason_for(module):
         "get_ipython().run_cell_magic('time', '', 'K = 2\\ntrain()')",
     ],
 )
-def test_what_binds_or_changes_a_global_is_run_and_nothing_else(load, source):
-    assert load(f"\N{ZERO WIDTH NO-BREAK SPACE}{HARM}{F}{source}").f() == 2
+def test_a_global_has_the_value_that_python_gives_it(load, source):
+    assert load(f"\N{ZERO WIDTH NO-BREAK SPACE}{TRAIN}{F}{source}").f() == 2
 
 
 @pytest.mark.parametrize(
@@ -89,9 +114,8 @@ def test_what_binds_or_changes_a_global_is_run_and_nothing_else(load, source):
     [
         "def f(): return 1\ndef faster(g): return lambda: K * g()\nf = faster(f)\nK = 2",
         "def twice(g): return lambda: 2 * g()\n@twice\ndef f(): return K\nK = 1",
-        "data = open('absent')\nclass M:\n    k = 2\n"
-        "    def fit(self, rows=data, k=k): return k\nf = M().fit",
-        "def f(rate=2, *, name=open('absent')): return rate",
+        "class M:\n    k = 2\n    def fit(self, k=k): return k\nf = M().fit",
+        "log = [2]\ndef f(x=0):\n    log.append(x)\n    return log[0]\nf(absent)",
         "C = {'k': 1}\ndef f(c=C): return c['k']\nC['k'] = 2",
         "log = []\ndef f(n=1):\n    log.append(n > 1 and train())\n    return 2\nf(9)\nw = f(9)",
         "X = [2]\ndef f(): return X[0]\nw = train(f())\nprint(X, w)",
@@ -105,7 +129,7 @@ def test_what_binds_or_changes_a_global_is_run_and_nothing_else(load, source):
     ],
 )
 def test_a_function_is_loaded_as_the_file_leaves_it(load, source):
-    assert load(HARM + source).f() == 2
+    assert load(TRAIN + source).f() == 2
 
 
 @pytest.mark.parametrize(
@@ -135,6 +159,11 @@ def test_a_cell_that_defines_nothing_in_a_notebook_defines_nothing_here(load, ce
         "K = %time 1 + 1",
         "%%time\n%ls\nK = 2",
         "%%capture out\nK = 2",
+        "%%prun -s cumulative\nK = 2",
+        "K = 2\n%prun -s cumulative f()",
+        "%prun -q -l 5 -T 'a b.txt' -scalls K = 2",
+        "K = %time --no-raise-error -1 + 3",
+        "def f():\n    display(K, clear=True)\n    return 2",
         "if __name__ == '__main__':\n    K = 2",
         "def f():\n    !echo\n    %time k = 2\n    return k",
     ],
@@ -154,34 +183,51 @@ COLAB = "# Commented out IPython magic to ensure Python compatibility.\n# %%time
         ([F + "K = []\nfor _ in 'a':\n    K.append(1 / 0)"], "line 5"),
         ([F + "import absent as K"], "No module named 'absent'"),
         ([F + "from absent import *"], "line 3"),
-        ([F + "if __name__ == '__main__':\n    K = 2"], "at work.py, line 3, did not run"),
+        ([F + "if __name__ == '__main__':\n    K = 2"], "work.py, line 3 did not set it"),
+        ([F + "def main():\n    global K\n    K = 2"], "work.py, line 3 did not set it"),
+        ([F + "K = 1\ndef g():\n    global K\n    K = 1 / 0\ng()"], "line 7 could not run"),
+        ([F + "import heapq\nK = []\nheapq.heappush(K, absent)"], "line 5 could not run"),
+        ([F + "K = []\ndef fill(): K.extend(absent)\nfill()"], "line 5 could not run"),
+        (["class C: k = 1\nC.k = absent\ndef f(): return C.k"], "line 2 could not run"),
+        ([F + "exec(open('absent').read())"], "line 3 could not run"),
+        ([F, "K = 1", "K = await absent()"], "cell 3, line 1 could not run"),
+        (["from absent import *"], "does not define f, and work.py, line 1 could not run"),
         (["sum = 1 / 0\ndef f(): return sum"], "it needs sum"),
-        (["K = 1 / 0\ndef f():\n    try: return K\n    except: return 2"], "it needs K"),
-        (["def f(k=1 / 0): return 2 * k"], "the default 1 / 0, but work.py, line 1"),
+        (
+            ["K = 1 / 0\ndef f():\n    try: return K\n    except BaseException: return 2"],
+            "it needs K",
+        ),
+        (["def f(k=1 / 0): return 2 * k"], "it needs f, but work.py, line 1"),
         (["def f(): return 1\nf = absent(f)"], "it needs f, but work.py, line 2"),
         (["def f(): return 1\n" + COLAB + "# def f():\n#     return 2"], "Colab's export"),
         ([F, "%%time\nJ = 1\nK = 1 / 0"], "work.ipynb, cell 2, line 3 could not run"),
         (["", "def f(:"], "cell 2, line 1 could not run: the cell does not parse"),
-        ([F, "%run other.py"], "%run needs IPython"),
+        ([F, "%run other.py"], "gdref does not run %run"),
     ],
 )
 def test_there_is_no_verdict_where_a_needed_statement_cannot_run(load, cells, words):
     assert words in reason_for(load(*cells))
 
 
-def test_a_needed_statement_that_never_ends_is_named(load):
-    module = load(F + "K = 0\nwhile True:\n    K += 1", seconds=0.2)
+@pytest.mark.parametrize("body", ["K += 1", "try: K = input()\n    except: pass"])
+def test_a_needed_statement_that_never_ends_is_named(load, body):
+    module = load(F + f"K = 0\nwhile True:\n    {body}", seconds=0.2)
     assert "could not run: it took over 0.2 s" in reason_for(module)
 
 
-def test_a_name_that_nothing_binds_is_the_functions_own_fault(load):
+@pytest.mark.parametrize(
+    "source",
+    [
+        F + "J = 1 / 0",
+        "def f():\n    global K\n    K += 1",
+        "def g(): history.append(1)\ndef f(): g()",
+    ],
+)
+def test_a_name_that_nothing_binds_is_the_functions_own_fault(load, source):
     with pytest.raises(NameError):
-        load(F + "J = 1 / 0").f()
-    with pytest.raises(AttributeError, match="does not define g"):
-        load(F).g()
+        load(source).f()
 
 
-def test_a_name_that_is_asked_for_later_is_loaded_in_the_files_order(load):
-    module = load(F + "K = 1\nJ = K\nK = 2\ndef g(): return J, m")
-    module.m = 3
-    assert (module.g(), module.f()) == ((1, 3), 2)
+def test_every_missing_function_is_named(load):
+    with pytest.raises(AttributeError, match="does not define g or h$"):
+        load(F, checked=["f", "g", "h"]).h()

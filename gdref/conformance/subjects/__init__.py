@@ -1,1 +1,1 @@
-"""Talk to an implementation: a program, its process tree, the adapter's host, a submission."""
+"""Run the code under test, which is a program or a Python adapter, and send it requests."""

@@ -1,6 +1,6 @@
 """Serve a Python adapter over the line protocol.
 
-It runs in the subject's process, started by launcher.py. It imports nothing from outside the suite.
+launcher.py starts this in the adapter's own process. It imports nothing of gdref but the suite.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from difflib import SequenceMatcher
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
@@ -32,10 +32,11 @@ from ..protocol import (
     as_word,
     flattened,
 )
+from .submission.calls import Calls, NotDefined
 
-# `from numpy import *` brings a gradient, and SciPy has a least_squares.
+# Their functions are not checked: `from numpy import *` brings a gradient that is not the user's.
 LIBRARIES = ("numpy", "scipy")
-LIKENESS = 0.75  # of two names, by difflib: one slip in four letters
+LIKENESS = 0.75  # a name is taken for a misspelling if three letters in four match
 ADAPTER_MODULE = "gdref_adapter"
 ARGUMENTS_VARIABLE = "GDREF_HOSTED"
 SUITE = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
@@ -50,8 +51,8 @@ NOT_THE_USERS = tuple(
 PARENT_POLL_SECONDS = 0.5
 
 
-def answer(adapter: object, request: str) -> str:
-    """What follows `gdref:` in the reply."""
+def answer(adapter: object, request: str, teachers_file: str = "") -> str:
+    """Call the adapter, and return what follows `gdref:` in the reply."""
     operation, *words = request.split()
     function = getattr(adapter, operation, None)
     # An adapter may well have a variable or a helper called cost_history.
@@ -66,13 +67,16 @@ def answer(adapter: object, request: str) -> str:
     try:
         with NoVerdict.kept():
             result = function(**{name: given[name] for name in ARGUMENTS[operation]})
-            return " ".join(map(as_word, flattened(result)))  # which runs any generator in it
+            return " ".join(map(as_word, flattened(result)))  # a generator only runs here
     except NoVerdict as error:
         return on_one_line(f"{NOT_LOADED} {error}")
+    except NotDefined as error:
+        return on_one_line(f"error {error}")
     except NotANumber:
         return on_one_line(f"error it returned {result!r:.200}, which is not all numbers")
     except (Exception, SystemExit) as error:
-        return on_one_line(f"error {type(error).__name__}: {error}{place_of(error, operation)}")
+        place = place_of(error, operation, teachers_file)
+        return on_one_line(f"error {type(error).__name__}: {error}{place}")
 
 
 def is_from_library(function: object) -> bool:
@@ -80,7 +84,7 @@ def is_from_library(function: object) -> bool:
 
 
 def near_miss(adapter: object, operation: str) -> str | None:
-    """A function that was surely meant as the operation: it has nearly its name, and its arity."""
+    """A function that has nearly the operation's name, and takes its arguments."""
 
     def letters(name: str) -> str:
         return name.lower().replace("_", "")
@@ -122,13 +126,14 @@ def arguments_in(words: list[str]) -> dict[str, Any]:
     }
 
 
-def place_of(error: BaseException, operation: str) -> str:
-    """The last line of the user's own code that it passed through."""
+def place_of(error: BaseException, operation: str, teachers_file: str) -> str:
+    """The last line of the user's code that the error passed through. A student's goes first."""
     frames = traceback.extract_tb(error.__traceback__)
     frames[:] = [f for f in frames if not os.path.realpath(f.filename).startswith(SUITE)]
     if frames:
         own = [f for f in frames if not os.path.realpath(f.filename).startswith(NOT_THE_USERS)]
-        frame = (own or frames)[-1]
+        students = [f for f in own if f.filename != teachers_file]
+        frame = (students or own or frames)[-1]
         return f" ({os.path.basename(frame.filename)}, line {frame.lineno})"
     call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
     return f". The call is {call}. If it is not to be checked, give it another name"
@@ -138,32 +143,35 @@ def on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def load_adapter(path: str, origin: str, submission: str = "", seconds: str = "") -> ModuleType:
+def load_adapter(
+    path: str, started_in: str, submission: str = "", seconds: str = ""
+) -> tuple[ModuleType, Calls | None]:
+    """The adapter and, if there is a submission, the record of the calls into it."""
+    work = None
     if submission:
         from .submission.loader import load_submission
 
-        os.environ["MPLBACKEND"] = "Agg"  # no window opens for a plot
-        sys.path.append(os.path.dirname(submission))
-        load_submission(Path(submission), Path(path), float(seconds), Path(origin))
+        work = load_submission(Path(submission), Path(path), float(seconds), Path(started_in))
     loader = SourceFileLoader(ADAPTER_MODULE, path)
     spec = spec_from_loader(ADAPTER_MODULE, loader)
     assert spec
     module = sys.modules[ADAPTER_MODULE] = module_from_spec(spec)
-    loader.exec_module(module)
-    return module
+    with work.adapter_loading() if work else nullcontext():
+        loader.exec_module(module)
+    return module, work.calls if work else None
 
 
 def end_with_parent() -> None:
-    """If the check is killed, nothing else would end a function that hangs. Windows sees to it."""
+    """End a function that hangs, even if the check is killed. On Windows, ProcessTree does so."""
     parent = os.getppid()
     while os.getppid() == parent:
         time.sleep(PARENT_POLL_SECONDS)
-    os.kill(0, signal.SIGKILL)  # the group that this process leads
+    os.kill(0, signal.SIGKILL)  # 0 means this process and all that it started
 
 
 def serve(path: str, folder: str, *about_submission: str) -> None:
-    """It runs in that folder."""
-    origin = os.getcwd()
+    """Load the adapter at `path`, and answer requests with `folder` as the current folder."""
+    started_in = os.getcwd()
     os.chdir(folder)
     if sys.platform != "win32":
         threading.Thread(target=end_with_parent, daemon=True).start()
@@ -172,12 +180,12 @@ def serve(path: str, folder: str, *about_submission: str) -> None:
     replies = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8", errors="replace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    # As under `python ADAPTER.py`, its neighbours come first. The check's folder comes last.
-    sys.path[:] = [os.path.dirname(path), *sys.path, origin]
-    os.environ[ARGUMENTS_VARIABLE] = json.dumps([path, origin, *about_submission])
+    # Imports look beside the adapter first, as they do under `python ADAPTER.py`.
+    sys.path[:] = [os.path.dirname(path), *sys.path, started_in]
+    os.environ[ARGUMENTS_VARIABLE] = json.dumps([path, started_in, *about_submission])
     sys.argv[:] = [path]
     try:
-        adapter = load_adapter(path, origin, *about_submission)
+        adapter, calls = load_adapter(path, started_in, *about_submission)
     except (Exception, NoVerdict) as error:
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != path:
@@ -186,9 +194,14 @@ def serve(path: str, folder: str, *about_submission: str) -> None:
         raise SystemExit(1) from None
     print("gdref: ready", file=replies)
     for request in requests:
-        print("gdref:", answer(adapter, request), file=replies)
+        if calls:
+            calls.begin(operation=request.split()[0])
+        reply = answer(adapter, request, teachers_file=path if calls else "")
+        if calls and reply.startswith("error"):
+            reply += f"\t{calls.last}"  # replies.py turns the tab into a line break
+        print("gdref:", reply, file=replies)
 
 
 def load_in_worker() -> None:
-    """multiprocessing starts afresh in each worker that it spawns for the adapter."""
+    """If the adapter uses multiprocessing, each worker that is spawned has to load it again."""
     load_adapter(*json.loads(os.environ[ARGUMENTS_VARIABLE]))

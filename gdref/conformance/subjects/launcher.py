@@ -1,4 +1,4 @@
-"""The script that starts the host: `launcher.py ADAPTER.py FOLDER [SUBMISSION SECONDS]`.
+"""The script that starts host.py: `launcher.py ADAPTER.py FOLDER [SUBMISSION SECONDS]`.
 
 It loads the suite's folder under a private name. So the core is not loaded, and `import gdref` in
 an adapter finds the user's own copy.

@@ -1,4 +1,4 @@
-"""One run of a subject's program: send it lines, wait for replies, and leave nothing behind."""
+"""One run of the program under test: send it lines, wait for replies, and then end it."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ FLOOD_MEGABYTES = 32  # for one request
 MOST_UNREAD_REPLIES = 100
 MOST_LINE_BYTES = 2**20
 READ_BYTES = 2**16
-# Enough of its other output to hold the end of a traceback.
+# Chatter is any output that is not a reply. Enough is kept to show the end of a traceback.
 CHATTER_BYTES, CHATTER_LINES, CHATTER_WIDTH = 2000, 8, 200
-THREAD_PATIENCE = 0.5  # seconds: a grandchild that escaped may hold a pipe open for ever
-# Chatter that ends without a line break may precede a reply, but may also just mention gdref.
+THREAD_PATIENCE = 0.5  # seconds, as a process that it started may hold a pipe open for ever
+# A reply may follow chatter on the same line. There it counts only if it also looks like a reply.
 REPLY = re.compile(rb"(?:^\s*gdref:|gdref:(?=\s*(?:[-+.\d]|nan|inf|unsupported|error)))(.*)", re.I)
 
 
@@ -37,7 +37,7 @@ class Process:
             stdout=pipe,
             stderr=pipe,
             start_new_session=True,
-            # On Windows, Python writes any text to a console, but only its code page to a pipe.
+            # Without this, Python on Windows raises an error when it prints α to a pipe.
             env=os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"},
         )
         self.tree = ProcessTree(self.child.pid)

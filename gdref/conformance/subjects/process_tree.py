@@ -69,8 +69,8 @@ else:
 
 @contextmanager
 def orderly_exit() -> Iterator[None]:
-    """A signal that would end this process unwinds the `with` blocks, which stop subjects."""
-    # One that is ignored, as under nohup, stays so.
+    """Turn a fatal signal into SystemExit, so that the `with` blocks can end what they started."""
+    # A signal that is ignored, as under nohup, stays ignored.
     fatal = [number for number in ENDING_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, lambda received, _: sys.exit(128 + received))

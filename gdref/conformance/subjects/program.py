@@ -16,27 +16,30 @@ from . import launcher, shell
 from .process import FLOOD_MEGABYTES, Process
 from .replies import numbers_in
 
-START_TIMEOUTS = 2  # a program's first reply has to wait for its start too
-LOAD_TIMEOUTS = 5  # an adapter's imports can be slow
+# These are multiples of --timeout.
+START_TIMEOUTS = 2  # for a program's first reply, which includes the time that it takes to start
+LOAD_TIMEOUTS = 5  # for an adapter to load, as its imports can be slow
+SUBMISSION_TIMEOUTS = 20  # for a submission to load, as it may have several training runs
 KILLED = -9  # the exit status after SIGKILL
 EXIT_PATIENCE = 0.5  # seconds for a program to end by itself
+IF_SLOW = ". If it is only slow, raise --timeout"
 
 
 @dataclass(frozen=True)
 class Target:
-    """A Python adapter, or else a command."""
+    """What is checked: a Python adapter, or else a command."""
 
     adapter: str | None = None
     command: Sequence[str] = ()
     timeout: float = USUAL_TIMEOUT
-    submission: str | None = None  # the file that the adapter imports by that name
-    folder: str = os.curdir  # in which an adapter runs
+    submission: str | None = None  # the file that the adapter imports as `submission`
+    folder: str = os.curdir  # the current folder while an adapter runs
 
     @classmethod
     def from_options(cls, options: Namespace) -> Target:
         path = options.adapter
         if path and not (os.path.isfile(path) and path.lower().endswith(".py")):
-            raise Unusable(f"{path!r} is no .py file. To check a program, put `--` before it")
+            raise Unusable(f"{path!r} is not a .py file. To check a program, put `--` before it")
         return cls(path, options.command, timeout=options.timeout or USUAL_TIMEOUT)
 
     def spelled(self, settings: dict[str, Any]) -> str:
@@ -81,7 +84,7 @@ class Program:
         process.send(case.request)
         event = process.wait(seconds)
         if isinstance(event, str):
-            process.chatter = b""  # it is not about any later request
+            process.chatter = b""  # what it has printed so far cannot explain a later failure
             self.speaks_protocol = True
             return numbers_in(event, case)
 
@@ -91,7 +94,7 @@ class Program:
             if self.target.submission and status == KILLED:
                 event, message = Kind.NO_VERDICT, "it was killed, as happens when memory runs out"
         elif event is Kind.TIME_OUT:
-            message = f"no reply in {seconds:g} s. If it is only slow, raise --timeout"
+            message = f"no reply in {seconds:g} s{IF_SLOW}"
             if not self.speaks_protocol:
                 self.refuse_if_held_back(process, case)
                 message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
@@ -99,11 +102,12 @@ class Program:
             message = f"it printed over {FLOOD_MEGABYTES} MB for one request"
         else:
             message = "it sent more than one `gdref:` line for one request"
-        message += process.last_words()  # before it can complain that its input has ended
+        message += process.last_words()  # before closing, which may make it print an error
         self.close(patience=0)
         raise Failure(event, case, message)
 
     def refuse_if_held_back(self, process: Process, case: Case) -> None:
+        """Find out whether the program has a reply, but sends it too late."""
         process.send(case.request)
         if isinstance(process.wait(EXIT_PATIENCE), str):
             raise Unusable(
@@ -139,11 +143,12 @@ class Program:
         return process
 
     def wait_until_loaded(self, process: Process) -> None:
-        seconds = LOAD_TIMEOUTS * self.target.timeout
+        timeouts = SUBMISSION_TIMEOUTS if self.target.submission else LOAD_TIMEOUTS
+        seconds = timeouts * self.target.timeout
         event = process.wait(seconds)
         if isinstance(event, Kind):
             self.close()
-            why = f" in {seconds:g} s (see --timeout)" if event is Kind.TIME_OUT else ""
+            why = f" in {seconds:g} s{IF_SLOW}" if event is Kind.TIME_OUT else ""
             what = "it" if self.target.submission else self.target.adapter
             raise Unusable(f"{what} did not load{why}{process.last_words()}")
 

@@ -15,7 +15,8 @@ def numbers_in(reply: str, case: Case) -> list[float]:
     if reply == "unsupported":
         raise Unsupported(Kind.ERROR, case, "it offers this operation, but not for this input")
     if reply.startswith("error"):
-        raise Failure(Kind.ERROR, case, reply.removeprefix("error").strip()[:MOST_QUOTED])
+        lines = reply.removeprefix("error").strip().split("\t", maxsplit=1)
+        raise Failure(Kind.ERROR, case, "\n".join(line[:MOST_QUOTED] for line in lines))
     if reply.startswith(NOT_LOADED):
         raise Failure(Kind.NO_VERDICT, case, reply.removeprefix(NOT_LOADED).strip()[:MOST_QUOTED])
     if reply.startswith(MISSPELT):

@@ -15,10 +15,10 @@ def joined(words: Iterable[str]) -> str:
 
 
 def quoted_for_windows(word: str) -> str:
-    """`subprocess.list2cmdline` would leave & and its like bare, for cmd.exe to act on."""
+    """`subprocess.list2cmdline` does not quote characters such as &, which cmd.exe acts on."""
     if PLAIN_ON_WINDOWS.fullmatch(word):
         return word
-    # Backslashes count double only before a quote, the closing one included.
+    # Backslashes must be doubled before a quote, and so also at the end of the word.
     escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
     return f'"{escaped}"'
 

@@ -1,5 +1,12 @@
-"""Load a script or a notebook as it was submitted, without its training runs, prompts and plots.
+"""Load a student's script or notebook, so that an adapter can import it as `submission`.
 
-The rule: run, in order, each top-level statement that binds or changes something that the checked
-functions use, and no others. It guards against accidents, and is no sandbox. Start at loader.py.
+If the checked functions use only plain functions and imports, and those load, just those statements
+are run. Otherwise the whole file is run from the top, going on past errors, and there is no verdict
+on what needs a name that a failed statement binds. This guards against accidents. It is no sandbox.
+
+    sources      a script or a notebook, as plain Python
+    statements   the names that each statement uses and sets
+    folders      where the student's imports and files are found
+    calls        which of the student's functions the adapter calls, and how
+    loader       the rule above
 """

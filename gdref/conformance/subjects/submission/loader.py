@@ -1,183 +1,200 @@
-"""Run the statements that are needed, and give no verdict where one of them cannot run."""
+"""Run a submission, and give no verdict on what needs a statement that could not run."""
 
 from __future__ import annotations
+import __future__
 
 import _thread
 import ast
 import builtins
-import copy
 import os
-import shutil
 import signal
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from numbers import Number
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from ...protocol import ARGUMENTS, NoVerdict
-from .names import compiled, names_in, run_now
-from .needs import Script, Statement, pruned, with_imports_apart
-from .sources import REFUSE, is_notebook, pieces_of
+from ...protocol import NoVerdict
+from .calls import Calls, NotDefined
+from .folders import ImportPaths, copy_files_named_in
+from .sources import REFUSE, is_notebook, statements_in
+from .statements import ANY_NAME, IMPORTS, Statement, definitions_used
 
 MODULE = "submission"
-DEFAULT = "__gdref_default__"
 IMPORT_TIMEOUTS = 3  # a large library takes longer than any other statement should
+# Unlike a list or an array, these cannot be changed by handing them to a function.
+UNCHANGING: Any = (Number, str, tuple, type(None), Callable, ModuleType)
+# The special methods through which a value is used, such as __call__.
 USES = "call getattr getitem iter len bool float index add radd sub rsub mul rmul truediv rtruediv"
 USES += " pow rpow matmul rmatmul neg abs lt le gt ge eq ne format"
 
 
-class Refused(Exception):
-    """A statement was not run to its end, for the reason given."""
-
-
-class TooSlow(BaseException):
-    """No `except Exception` in the statement may swallow it."""
-
-
-def refuse(reason: str) -> NoReturn:
-    raise Refused(reason)
+def stop(reason: str) -> NoReturn:
+    raise NoVerdict(reason)
 
 
 def unavailable(reason: str) -> Any:
-    """Stands for a value that could not be made. Only using it ends in no verdict."""
-
-    def use(*arguments: object, **keywords: object) -> NoReturn:
-        raise NoVerdict(reason)
-
-    return type("Unavailable", (), {f"__{name}__": use for name in USES.split()})()
+    """Stands for a value that was never set. The adapter may import it, but not use it."""
+    methods = {f"__{name}__": lambda *values, **options: stop(reason) for name in USES.split()}
+    return type("Unavailable", (), methods)()
 
 
 class Builtins(dict[str, Any]):
-    """Python looks here for a name that the module lacks. So the adapter can still supply it."""
+    """Gives no verdict on a name that is *lost*, because the statement that sets it did not run.
+
+    Python looks here only if the module lacks the name, so the adapter can still supply it.
+    """
 
     def __init__(self) -> None:
-        super().__init__(vars(builtins))
-        self.lost: dict[str, str] = {}  # each name, and why. "*" is any that is not found
+        super().__init__(vars(builtins), display=lambda *values, **options: None)
+        self[REFUSE] = stop
+        self.lost: dict[str, str] = {}  # each name that is lost, with the reason
 
     def __missing__(self, name: str) -> NoReturn:
-        if reason := self.lost.get(name) or self.lost.get("*"):
+        if reason := self.lost.get(name) or self.lost.get(ANY_NAME):
             raise NoVerdict(f"it needs {name}, but {reason}")
         raise KeyError(name)
 
 
 class Submission:
-    def __init__(self, path: Path, seconds: float) -> None:
-        """Each statement may take that many seconds."""
-        self.path, self.seconds = path, seconds
-        self.places = {
-            node: piece.place
-            for piece in pieces_of(path)
-            for node in with_imports_apart(piece.body)
-        }
-        self.module = sys.modules[MODULE] = ModuleType(MODULE)
+    def __init__(self, path: Path, checked: set[str], seconds: float, teachers: list[str]) -> None:
+        """`checked` has the names that the adapter uses. Each statement may take `seconds`."""
+        self.path, self.checked, self.seconds = path, checked, seconds
+        self.statements = statements_in(path)
+        self.unchecked = [s for s in self.statements if not s.binds & checked]
+        self.paths = ImportPaths(str(path.parent), teachers)
+        self.calls = Calls()
+        self.module = sys.modules[MODULE] = self.new_module()
         self.globals = vars(self.module)
-        self.checked: set[str] = set()
-        self.loaded: dict[str, Any] = {}
 
-    def load(self, names: set[str]) -> None:
-        """From the top again, if more names are asked for later. The adapter's own values stay."""
-        supplied = {
-            name: value
-            for name, value in self.globals.items()
-            if self.loaded and self.loaded.get(name) is not value
-        }
-        self.checked |= names
-        self.script = Script(list(self.places), self.checked)
+    def load(self) -> None:
+        """Run just the plain functions and imports if they are enough, and else the whole file."""
+        used = definitions_used(self.checked, self.statements)
+        needed = self.checked.union(*(statement.reads for statement in used))
+        chosen = [s for s in self.statements if s.binds & {*needed, ANY_NAME}]
+        # Lines such as `np.seterr(...)` and `sys.path.append(...)` change what an import gives.
+        is_changed = any(s.changes & {*needed, "sys"} for s in self.statements if s not in used)
+        if all(s.is_plain for s in chosen) and not is_changed and ANY_NAME not in self.checked:
+            self.run(chosen)
+            if needed <= {*self.globals, *self.builtins}:
+                return
+        self.run(self.statements)
+
+    def run(self, statements: list[Statement]) -> None:
         self.builtins = Builtins()
-        self.builtins.update({REFUSE: refuse, DEFAULT: self.default})
         self.globals.clear()
         self.globals.update(
             __name__="__main__" if is_notebook(self.path) else MODULE,
             __file__=str(Path(self.path.name).absolute()),
             __builtins__=self.builtins,
-            __getattr__=self.absent,
-            __dir__=self.bound_names,
         )
-        needed = self.script.needed()
-        for statement in self.script.statements:
-            if statement in needed and statement.header is None:
-                self.run(statement, [s for s in self.script.under(statement) if s in needed])
-        self.loaded = dict(self.globals)
-        self.globals.update(supplied)
+        self.calls.is_inside = True
+        # The file stays open, as the student's code may keep hold of sys.stdout.
+        with redirect_stdout(open(os.devnull, "w", encoding="utf-8")):
+            for statement in statements:
+                self.run_one(statement)
+                self.paths.update()
+        self.calls.is_inside = False
+        # A name may also be lost without an error, as under `if __name__ == "__main__":`.
+        for statement in self.statements:
+            reason = f"{statement.place}, line {statement.node.lineno} did not set it"
+            later = statement.binds_when_called if statement in self.unchecked else set()
+            for name in (statement.binds | later) - {*self.globals, ANY_NAME}:
+                self.builtins.lost.setdefault(name, reason)
 
-    def run(self, statement: Statement, under: list[Statement]) -> None:
-        self.place = place = self.places[statement.node]
-        node = pruned(statement.node, kept={inner.node for inner in under})
-        bring_files_named_in(node, self.path.parent)
-        is_import = isinstance(node, (ast.Import, ast.ImportFrom))
-        names = {n for s in [statement, *under] for n in s.names.binds | s.changes}
+    def run_one(self, statement: Statement) -> None:
+        copy_files_named_in(statement.node, self.path.parent)
+        seconds = self.seconds * (IMPORT_TIMEOUTS if isinstance(statement.node, IMPORTS) else 1)
         try:
-            with time_limit(self.seconds * (IMPORT_TIMEOUTS if is_import else 1)), NoVerdict.kept():
-                exec(compiled(with_defaults_guarded(node), place), self.globals)
+            with NoVerdict.kept(), time_limit(seconds):
+                exec(compiled(statement), self.globals)
         except BaseException as error:
-            reason = self.why(error, node.lineno)
-            has_star = any(s.is_star_import for s in [statement, *under])
-            for name in names | {"*"} if has_star else names:
+            reason = why(error, statement)
+            for name in self.spoiled_by(statement):
                 self.globals.pop(name, None)
                 self.builtins.pop(name, None)
                 self.builtins.lost[name] = reason
-        else:
-            reason = f"the statement that binds it, at {place}, line {node.lineno}, did not run"
-            bound = {name for inner in under for name in inner.names.binds}
-            for name in bound - self.globals.keys() - self.builtins.keys():
-                self.builtins.lost.setdefault(name, reason)
 
-    def why(self, error: BaseException, line: int) -> str:
-        if isinstance(error, NoVerdict):
-            return str(error).partition(", but ")[2]  # the first failure is the one to mend
-        for frame in traceback.extract_tb(error.__traceback__):
-            if (frame.filename, frame.name) == (self.place, "<module>"):
-                line = frame.lineno or line
-        is_ours = isinstance(error, (Refused, TooSlow))
-        cause = str(error) if is_ours else f"{type(error).__name__}: {error}"
-        return f"{self.place}, line {line} could not run: {cause}"
+    def spoiled_by(self, failed: Statement) -> set[str]:
+        """The names that it binds, and those that it may have left half changed.
 
-    def default(self, source: str, line: int, scope: dict[str, Any]) -> Any:
-        """A default argument that cannot be made spoils only the calls that use it."""
+        A training run spoils nothing that only the checked functions use.
+        """
+        spoiled = set(failed.binds)
+        for part in failed, *definitions_used(failed.reads, self.unchecked):
+            spoiled |= {n for n in part.changes if not isinstance(self.globals.get(n), ModuleType)}
+            spoiled |= {n for n in part.reads if not isinstance(self.globals.get(n), UNCHANGING)}
+        return spoiled
+
+    def new_module(self) -> ModuleType:
+        """What the adapter imports. The student's own code reads its globals directly."""
+        submission, calls = self, self.calls
+
+        class Module(ModuleType):
+            def __getattribute__(self, name: str) -> Any:
+                value = super().__getattribute__(name)
+                is_watched = isinstance(value, FunctionType) and not calls.is_inside
+                return calls.watched(value, name) if is_watched else value
+
+            def __getattr__(self, name: str) -> Any:
+                return submission.absent(name)
+
+        return Module(MODULE)
+
+    @contextmanager
+    def adapter_loading(self) -> Iterator[None]:
         try:
-            with NoVerdict.kept():
-                return eval(source, self.globals, scope)
-        except (Exception, NoVerdict) as error:
-            return unavailable(f"it needs the default {source}, but {self.why(error, line)}")
-
-    def bound_names(self) -> set[str]:
-        return {name for s in self.script.statements for name in s.names.binds} | {*self.globals}
+            with self.paths.teacher_first():
+                yield
+        except ImportError as error:  # `from submission import a, b` names only the first it lacks
+            if error.name in (MODULE, "__main__"):
+                raise ImportError(self.not_defined()) from None
+            raise
 
     def absent(self, name: str) -> Any:
-        if name not in self.checked and name in self.bound_names():
-            self.load({name})
-        if name in self.globals:
-            return self.globals[name]
-        lost = self.builtins.lost
-        if not name.startswith("__") and (reason := lost.get(name)):
+        if name.startswith("__"):  # Python itself asks for these, as in `__path__`
+            raise AttributeError(name)
+        if name in self.checked:
+            self.calls.note(name)
+        if reason := self.builtins.lost.get(name):
             return unavailable(f"it needs {name}, but {reason}")
-        raise AttributeError(f"the submission does not define {name}")
+        if name in self.checked and (reason := self.builtins.lost.get(ANY_NAME)):
+            return unavailable(f"{self.not_defined()}, and {reason}")
+        raise self.not_defined(name)
+
+    def not_defined(self, *names: str) -> NotDefined:
+        missing = self.checked.union(names) - {*self.globals, *self.builtins.lost, ANY_NAME}
+        return NotDefined(f"the submission does not define {' or '.join(sorted(missing))}")
 
 
-def with_defaults_guarded(node: ast.stmt) -> ast.stmt:
-    def guarded(default: ast.expr) -> ast.expr:
-        call = f"{DEFAULT}({ast.unparse(default)!r}, {default.lineno}, locals())"
-        return ast.increment_lineno(ast.parse(call, mode="eval"), default.lineno - 1).body
+def why(error: BaseException, statement: Statement) -> str:
+    if isinstance(error, NoVerdict) and ", but " in str(error):
+        return str(error).partition(", but ")[2]  # an earlier statement is the one to mend
+    line = statement.node.lineno
+    for frame in traceback.extract_tb(error.__traceback__):
+        if (frame.filename, frame.name) == (statement.place, "<module>"):
+            line = frame.lineno or line
+    cause = str(error) if isinstance(error, NoVerdict) else f"{type(error).__name__}: {error}"
+    return f"{statement.place}, line {line} could not run: {cause}"
 
-    node = copy.deepcopy(node)
-    for function in list(run_now(node)):
-        if isinstance(function, ast.FunctionDef):
-            given = function.args
-            given.defaults = list(map(guarded, given.defaults))
-            given.kw_defaults = [default and guarded(default) for default in given.kw_defaults]
-    return node
+
+def compiled(statement: Statement) -> CodeType:
+    """A bare `except:` becomes `except Exception:`, so that the time limit can end its loop."""
+    tree = ast.Module([statement.node], type_ignores=[])
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ExceptHandler) and not node.type:
+            node.type = ast.Name("Exception", ast.Load())
+    ast.fix_missing_locations(tree)
+    return compile(tree, statement.place, "exec", __future__.annotations.compiler_flag)
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    def give_up(*_: object) -> NoReturn:
-        raise TooSlow(f"it took over {seconds:g} s")
-
-    before = signal.signal(signal.SIGINT, give_up)
+    before = signal.signal(signal.SIGINT, lambda *_: stop(f"it took over {seconds:g} s"))
     timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), _thread.interrupt_main)
     timer.start()
     try:
@@ -187,39 +204,28 @@ def time_limit(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def bring_files_named_in(tree: ast.AST, folder: Path) -> None:
-    """Copy them into the current folder, which is a scratch one, so that they can still be read."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            name = Path(node.value)
-            is_inside = not (name.anchor or ".." in name.parts)
-            if is_inside and os.path.isfile(folder / name) and not name.exists():
-                name.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(folder / name, name)
-
-
 def names_used_by(adapter: ast.Module) -> set[str]:
-    """Those that an adapter takes from the submission. Any other is loaded when it is asked for."""
+    """The names that it takes from the submission. ANY_NAME means that its text does not tell."""
     nodes = list(ast.walk(adapter))
     imports = [alias for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    modules = {alias.asname or alias.name for alias in imports if alias.name == MODULE}
-    names = {
-        node.attr
-        for node in nodes
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)
-        if ast.unparse(node.value) in modules
-    }
+    spellings = {alias.asname or alias.name for alias in imports if alias.name == MODULE}
+    names: set[str] = set()
     for node in nodes:
         if isinstance(node, ast.ImportFrom) and node.module == MODULE:
             names.update(alias.name for alias in node.names)
-    if "*" in names:
-        found = list(map(names_in, adapter.body))
-        names.update(*(each.reads | each.reads_later for each in found), ARGUMENTS)
-    return names
+        elif any(getattr(part, "id", None) in spellings for part in ast.iter_child_nodes(node)):
+            if not isinstance(node, ast.Attribute):  # as in getattr(submission, name)
+                names.add(ANY_NAME)
+            elif isinstance(node.ctx, ast.Load):
+                names.add(node.attr)
+    return names or {ANY_NAME}
 
 
-def load_submission(path: Path, adapter: Path, seconds: float, origin: Path) -> None:
-    """`origin` is the folder that the check was started in."""
+def load_submission(path: Path, adapter: Path, seconds: float, started_in: Path) -> Submission:
+    os.environ["MPLBACKEND"] = "Agg"  # no window opens for a plot
     tree = ast.parse(adapter.read_bytes(), adapter)
-    bring_files_named_in(tree, origin)
-    Submission(path, seconds).load(names_used_by(tree))
+    copy_files_named_in(tree, started_in)
+    teachers = [str(adapter.parent), str(started_in)]
+    submission = Submission(path, names_used_by(tree), seconds, teachers)
+    submission.load()
+    return submission

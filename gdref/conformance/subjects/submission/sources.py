@@ -3,48 +3,76 @@
 from __future__ import annotations
 
 import ast
+import copy
 import json
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from importlib.util import decode_source
 from itertools import takewhile
 from keyword import iskeyword
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from .statements import IMPORTS, Statement
 
 REFUSE = "__gdref_refuse__"  # the loader binds it to a function that raises with its argument
-# Other magics leave nothing behind in a notebook, or hold no Python.
+# Any magic that is in neither list is dropped, as it defines no names.
 RUN_THEIR_CODE = ("time", "capture", "prun")
 BIND_UNKNOWN_NAMES = ("run", "pylab", "store")
+# The options of %prun and %time. -D, -l, -s and -T take a value.
+MAGIC_OPTIONS = re.compile(r"""\s*(?:(?:-[rq]*[DlsT] *(?:".*?"|'.*?'|\S+)|-[rq]+|--\S+) +)*""")
+MAGIC_LINE = re.compile(r"^[ \t]*(?:\w+ *= *)?(?:%+[a-z]|!(?!=))|^(?:pip3?|conda) install ", re.M)
+IPYTHON_IMPORT = re.compile(r"^ *(?:from|import) IPython\b", re.M)
 COLAB_MARK = "# Commented out IPython magic to ensure Python compatibility."
 COMMENTED_MAGIC = re.compile(r"^# (?:%%(?:time|capture|prun)\b.*(?:\n#.*)*|%time .*)", re.M)
 BARE_INSTALL = re.compile(r"^(?=(?:pip3?|conda) install )", re.M)  # IPython adds the % itself
 BOUND_NAME = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.M)
 
 
-class Piece(NamedTuple):
-    place: str  # what to call it in an error
-    body: list[ast.stmt]
-
-
-def pieces_of(path: Path) -> list[Piece]:
+def statements_in(path: Path) -> list[Statement]:
     content = path.read_bytes()
     if not is_notebook(path):
         try:
-            return [Piece(place=path.name, body=script(decode_source(content), path.name))]
+            return statements(script(decode_source(content), path.name), path.name)
         except SyntaxError as error:
-            raise SyntaxError(str(error)) from None  # which has the line in its one message
+            raise SyntaxError(str(error)) from None  # so that it prints on one line
     sound, broken = [], []
     for place, source in cells_in(content, path.name):
         try:
-            # A cell ends at a bare `raise`, such as a template leaves in it.
+            # A cell stops at a `raise NotImplementedError` that was left in from the template.
             body = takewhile(lambda node: not isinstance(node, ast.Raise), parsed(source, place))
-            sound.append(Piece(place=place, body=list(body)))
+            sound += statements(body, place)
         except SyntaxError as error:
             reason = f"the cell does not parse: {error.msg}"
-            broken.append(Piece(place=place, body=[refused(source, reason, error.lineno or 1)]))
-    # A broken cell never ran in the notebook, so it counts only where no other binds the name.
+            broken.append(Statement(place, refused(source, reason, error.lineno or 1)))
+    # A broken cell never ran in the notebook. It goes first, so that any other cell overrides it.
     return broken + sound
+
+
+def statements(body: Iterable[ast.stmt], place: str) -> list[Statement]:
+    """`import a, b` becomes two statements, so that a missing package spoils only its own name."""
+    found = []
+    for node in body:
+        if isinstance(node, IMPORTS):
+            for alias in node.names:
+                single = copy.copy(node)
+                single.names = [alias]
+                found.append(Statement(place, single))
+        else:
+            found.append(Statement(place, node))
+    return found
+
+
+def needs_ipython(path: Path) -> bool:
+    """Whether the file has notebook syntax or imports IPython. Ask only where IPython is absent."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # they are about the student's code
+            sources = [ast.unparse(statement.node) for statement in statements_in(path)]
+    except Exception as error:  # any other error is reported when the file is marked
+        return isinstance(error, ImportError)
+    return any(map(IPYTHON_IMPORT.search, sources))
 
 
 def is_notebook(path: Path) -> bool:
@@ -64,6 +92,8 @@ def cells_in(content: bytes, name: str) -> Iterator[tuple[str, str]]:
 
 
 def script(source: str, place: str) -> list[ast.stmt]:
+    if not MAGIC_LINE.search(source):
+        ast.parse(source, place)  # an ordinary syntax error is reported without asking IPython
     body = parsed(source, place)
     for magic in COMMENTED_MAGIC.finditer(source) if COLAB_MARK in source else ():
         code = re.sub(r"^# ?(?:%time )?", "", magic[0], flags=re.M)
@@ -74,7 +104,7 @@ def script(source: str, place: str) -> list[ast.stmt]:
 
 
 def refused(source: str, reason: str, line: int) -> ast.stmt:
-    """A statement that would bind what this source does, but fails with that reason."""
+    """A statement that fails with that reason, and so loses the names that the source defines."""
     names = ["".join(groups) for groups in BOUND_NAME.findall(source)]
     names = [name for name in names if name.isidentifier() and not iskeyword(name)]
     return refusal(" = ".join([*names, "None"]), reason, line)
@@ -110,7 +140,13 @@ def magic_in(node: ast.expr) -> list[str] | None:
     return words if len(words) > 1 else ["!", ""]
 
 
+def without_options(line: str) -> str:
+    return MAGIC_OPTIONS.sub("", line, count=1)
+
+
 class WithoutMagics(ast.NodeTransformer):
+    """Replace each magic by the code that it runs, or else by `pass`."""
+
     def __init__(self, place: str) -> None:
         self.place = place
 
@@ -118,16 +154,17 @@ class WithoutMagics(ast.NodeTransformer):
         magic, body = magic_in(node.value), []
         if magic is None:
             return [node]
-        name, _, *cell = magic
+        name, line, *cell = magic
         if name in RUN_THEIR_CODE:
-            body = parsed(magic[-1], self.place, first_line=node.lineno + len(cell))
+            code = cell[0] if cell else without_options(line)
+            body = parsed(code, self.place, first_line=node.lineno + len(cell))
         elif name in BIND_UNKNOWN_NAMES:
-            body = [refusal("from unknown import *", f"%{name} needs IPython", node.lineno)]
+            body = [refusal("from unknown import *", f"gdref does not run %{name}", node.lineno)]
         return body or [ast.copy_location(ast.Pass(), node)]
 
     def visit_Assign(self, node: ast.Assign) -> ast.Assign:
         magic = magic_in(node.value)
         if magic and magic[0] in RUN_THEIR_CODE:
-            timed = ast.parse(magic[-1].strip(), self.place, "eval")
+            timed = ast.parse(without_options(magic[-1]), self.place, "eval")
             node.value = ast.increment_lineno(timed, node.lineno - 1).body
         return node

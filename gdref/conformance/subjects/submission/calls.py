@@ -1,0 +1,87 @@
+"""Record the adapter's calls of the student's functions, so that the report can show them."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import reprlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+# A file in the scratch folder. Unlike a reply, it arrives even if the function never returns.
+LOG = ".gdref-calls"
+
+
+class NotDefined(AttributeError):
+    """The adapter asked for a name that the submission lacks."""
+
+
+class Brief(reprlib.Repr):
+    """Writes long lists and arrays in part, and other objects as their type: `<function>`."""
+
+    def repr_instance(self, value: Any, level: int) -> str:
+        kind = type(value)
+        if hasattr(kind, "tolist"):
+            return f"{kind.__name__}({self.repr1(value.tolist(), level)})"
+        return repr(value) if value is None or kind in (float, bool) else f"<{kind.__name__}>"
+
+
+brief = Brief().repr
+
+
+class Calls:
+    def __init__(self) -> None:
+        self.log = Path(LOG).absolute()
+        self.watched = functools.cache(self.watch)  # pickle needs the same wrapper every time
+        self.is_inside = False  # whether the student's code is running
+        self.begin("")
+
+    def begin(self, operation: str) -> None:
+        self.operation = operation
+        self.called: set[str] = set()
+        self.last = ""  # a sentence about the latest call
+
+    def note(self, name: str) -> None:
+        self.called.add(name)
+        with self.log.open("a", encoding="utf-8") as log:
+            print(self.operation, name, file=log)
+
+    def watch(self, function: Callable[..., object], name: str) -> Callable[..., object]:
+        @functools.wraps(function)
+        def wrapper(*arguments: object, **keywords: object) -> object:
+            if self.is_inside or not self.operation:
+                return function(*arguments, **keywords)
+            self.last = ""
+            if name not in self.called:  # to write out every call in a loop would be slow
+                self.note(name)
+                self.last = f"The call was {name}({as_given(function, arguments, keywords)})"
+            self.is_inside = True
+            try:
+                result = function(*arguments, **keywords)
+            finally:
+                self.is_inside = False
+            if self.last:
+                self.last += f", and it returned {brief(result)}"
+            return result
+
+        return wrapper
+
+
+def as_given(function: Any, arguments: tuple[object, ...], keywords: dict[str, object]) -> str:
+    """Each value has the name of the parameter that took it, unless the values do not fit."""
+    with suppress(TypeError):
+        arguments, keywords = (), inspect.signature(function).bind(*arguments, **keywords).arguments
+    named = [f"{name}={brief(value)}" for name, value in keywords.items()]
+    return ", ".join([*map(brief, arguments), *named])
+
+
+def functions_called(folder: str) -> dict[str, list[str]]:
+    """For each operation, the student's functions that the adapter called in that folder."""
+    called: dict[str, list[str]] = {}
+    with suppress(FileNotFoundError):
+        for line in dict.fromkeys(Path(folder, LOG).read_text(encoding="utf-8").splitlines()):
+            operation, _, name = line.partition(" ")
+            called.setdefault(operation, []).append(name)
+    return called
