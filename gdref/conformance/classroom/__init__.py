@@ -1,1 +1,1 @@
-"""Check many submissions through one adapter: mark each, share out the work, hand back results."""
+"""Mark a class: check many submissions through one adapter, and write out the results."""

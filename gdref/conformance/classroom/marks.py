@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +13,24 @@ from ...host.text import printable
 from ..failure import Unusable
 from ..in_subprocess import judge_program
 from ..properties.suite import ERROR
+from ..report.finding import aligned, described
 from ..report.json_object import as_object
 from ..report.no_verdict import as_error_object
 from ..report.text import full_report, one_line
 from ..settings import Plan
-from ..subjects.program import Target
+from ..subjects.program import IF_SLOW, Target
+from ..subjects.submission.calls import functions_called
+from ..verdict import Verdict
 
 
 @dataclass(frozen=True)
 class Marked:
     file: str
     status: str
-    outcomes: dict[str, str]  # of each operation. There are none if it did not load
-    finding: str  # the gravest, on one line
-    report: str
-    handout: str  # the report, with no path in it
+    outcomes: dict[str, str]  # for each operation; empty if the file did not load
+    finding: str  # the most serious finding, on one line
+    report: str  # for the teacher
+    handout: str  # the report for the student
     details: dict[str, Any]  # for --json
 
 
@@ -37,46 +40,63 @@ def mark(target: Target, plan: Plan, verbose: bool) -> Marked:
         verdict = judge_program(target, plan)
     except Unusable as error:
         return without_verdict(target, str(error))
-    nameless = replace(
-        target,
-        adapter=os.path.basename(target.adapter),
-        submission=os.path.basename(target.submission),
-    )
     return Marked(
         file=target.submission,
         status=verdict.status,
         outcomes=verdict.outcomes,
         finding=without_paths(one_line(verdict, target), target),
         report=full_report(verdict, target, verbose),
-        handout=without_paths(full_report(verdict, nameless, verbose), target),
+        handout=for_student(handout(verdict, target), target),
         details={"file": target.submission, **as_object(verdict, target)},
     )
+
+
+def handout(verdict: Verdict, target: Target) -> str:
+    """The findings, and then the result for each of the student's functions."""
+    called = functions_called(target.folder)
+    names = {name: " and ".join(called.get(name, [name])) for name in verdict.outcomes}
+    rows = []
+    for operation, outcome in verdict.outcomes.items():
+        name = names[operation]
+        if list(names.values()).count(name) > 1:  # one function serves several operations
+            name += f" ({operation.replace('_', ' ')})"
+        rows.append([name, "no verdict" if outcome == ERROR else outcome])
+    findings = [described(finding, verdict.plan, target) for finding in verdict.findings]
+    return "\n\n".join([*findings, aligned(rows, indent="")])
 
 
 def without_verdict(target: Target, message: str) -> Marked:
     assert target.submission
     first, *rest = without_paths(message, target).splitlines()
-    report = printable(message, keep_lines=True)
+    # Of a traceback, this keeps only the last line. The others are about the adapter.
+    finding = f"{first}: {rest[-1].lstrip('| ')}" if rest else first
     return Marked(
         file=target.submission,
         status=ERROR,
         outcomes={},
-        finding=f"{first}: {rest[-1].lstrip('| ')}" if rest else first,
-        report=report,
-        handout=printable(without_paths(message, target), keep_lines=True),
+        finding=finding,
+        report=printable(message, keep_lines=True),
+        handout=for_student(finding, target),
         details={"file": target.submission, **as_error_object(message)},
     )
 
 
+def for_student(text: str, target: Target) -> str:
+    """Leave out what only the teacher can use: paths, the adapter's line numbers, --timeout."""
+    adapter = re.escape(os.path.basename(target.adapter or ""))
+    text = re.sub(rf" \({adapter}, line \d+\)", "", text).replace(IF_SLOW, "")
+    return printable(without_paths(text, target), keep_lines=True)
+
+
 def without_paths(text: str, target: Target) -> str:
-    """Python's own messages name files in full."""
+    """Remove the folders from the full paths that Python's own messages contain."""
     files = filter(None, [target.adapter, target.submission, os.__file__])
     folders = [*map(os.path.dirname, files), target.folder, os.curdir, str(Path.home()), *sys.path]
     spellings = {
         spell(folder) for folder in folders for spell in (os.path.abspath, os.path.realpath)
     }
     for folder in sorted(spellings, key=len, reverse=True):
-        if os.path.dirname(folder) != folder:  # the root alone gives nothing away
+        if os.path.dirname(folder) != folder:  # skip the root, which is in every path
             for spelled in folder + os.sep, repr(folder + os.sep)[1:-1]:
                 text = text.replace(spelled, "")
             text = re.sub(re.escape(folder) + r"(?![\w.-])", os.curdir, text)
