@@ -7,6 +7,7 @@ import venv
 
 import pytest
 
+from ..conformance.test_classroom import RIGHT, notebook
 from ..support import ADAPTERS, ROOT, run, tool, vendor_one_file
 
 
@@ -31,8 +32,14 @@ def test_an_installed_copy(route, tmp_path):
     pip = sys.executable, "-m", "pip", "--python", scripts / "python"
     if route == "wheel":
         succeed(*pip, "wheel", "--no-deps", ".", cwd=source)
-        succeed(*pip, "install", f"{next(source.glob('*.whl'))}[check]")
+        [wheel] = source.glob("*.whl")
+        succeed(*pip, "install", f"{wheel}[check]")
         assert "8 passed" in succeed(scripts / "gdref", "check", ADAPTERS / "adapter.py")
+        assert "ipython" not in succeed(*pip, "list")
+        succeed(*pip, "install", f"{wheel}[check,notebooks]")
+        (tmp_path / "work.ipynb").write_text(notebook("%matplotlib inline", RIGHT))
+        flags = "--max-features", 1, "--each", tmp_path / "work.ipynb"
+        succeed(scripts / "gdref", "check", ADAPTERS / "class_adapter.py", *flags)
     else:
         git = tool("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"
         for words in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "test"]:

@@ -4,13 +4,13 @@ A third of the files are faulty, and every other one is a notebook with a magic 
 """
 
 import csv
-import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from gdref.conformance.classroom.workers import worker_count
 from tests.conformance.test_classroom import COURSE, notebook
 from tests.support import ADAPTERS
 
@@ -45,4 +45,4 @@ with tempfile.TemporaryDirectory() as folder:
     seconds = time.monotonic() - started
     with open(Path(folder, "marks.csv"), encoding="utf-8-sig", newline="") as sheet:
         assert {row["file"]: row["result"] for row in csv.DictReader(sheet)} == wanted
-print(f"{SIZE} submissions on {os.cpu_count()} cores: {seconds:.0f} s")
+print(f"{SIZE} submissions on {worker_count()} cores: {seconds:.0f} s")

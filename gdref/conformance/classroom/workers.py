@@ -1,4 +1,4 @@
-"""Mark the files side by side. A worker that dies costs only the file that it had."""
+"""Mark the files side by side. If a worker dies, only the file that it had gets no verdict."""
 
 from __future__ import annotations
 
@@ -6,24 +6,50 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib.util import find_spec
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any
 
+from ..failure import Unusable
 from ..properties.suite import validate
 from ..settings import Plan
 from ..subjects.program import Target
+from ..subjects.submission.sources import needs_ipython
 from .marks import Marked, mark, without_verdict
 
-PATIENCE = 5.0  # seconds for a worker to stop its subject
+PATIENCE = 5.0  # seconds for a worker to end the submission that it is running
+MOST_WORKERS_ON_WINDOWS = 61  # it cannot wait for more processes at once
+
+
+def worker_count() -> int:
+    """One for each core that this process may use."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    cores = os.cpu_count() or 1
+    return min(cores, MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
+
+
+def require_ipython_if_needed(files: Sequence[str]) -> None:
+    """Stop before anything is marked, so that no student loses marks for a missing package."""
+    if find_spec("IPython"):
+        return
+    for file in files:
+        if file.lower().endswith((".py", ".ipynb")) and needs_ipython(Path(file)):
+            raise Unusable(
+                f"{file} needs IPython, so nothing was marked. In a clone of gdref, run:\n"
+                '  python -m pip install ".[check,notebooks]"'
+            )
 
 
 def work(connection: Connection, plan: Plan, verbose: bool) -> None:
-    """A worker keeps its cases and their answers from one file to the next."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops it
+    """One worker marks many files, so it computes the expected answers only once."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent stops the workers
     with suppress(EOFError, BrokenPipeError):
         while True:
             connection.send(mark(connection.recv(), plan, verbose))
@@ -67,8 +93,9 @@ def mark_all(
     verbose: bool,
     on_progress: Callable[[int], None],
 ) -> list[Marked]:
-    """In the order given. Each file runs in a scratch folder of its own."""
+    """The marks come in the order of `files`. Each file runs in a scratch folder of its own."""
     validate(plan)
+    require_ipython_if_needed(files)
     waiting = list(dict.fromkeys(files))[::-1]
     done: dict[str, Marked] = {}
     busy: dict[Any, Worker] = {}
@@ -76,7 +103,7 @@ def mark_all(
     scratch = tempfile.mkdtemp(prefix="gdref-")
     try:
         while waiting or busy:
-            while waiting and len(busy) < (os.cpu_count() or 1):
+            while waiting and len(busy) < worker_count():
                 worker = idle.pop() if idle else Worker(plan, verbose)
                 busy[worker.connection] = worker
                 folder = tempfile.mkdtemp(dir=scratch)
