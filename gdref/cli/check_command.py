@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import os
+import re
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -26,11 +27,12 @@ except ModuleNotFoundError as missing:
         ' run:\n  python -m pip install ".[check]"'
     ) from None
 
-# For an output that cannot hold a formula's symbols, such as a file in a Windows code page.
+# A formula's symbols, for an output that is not UTF-8, such as a redirected one on Windows.
 IN_ASCII = str.maketrans(
     {"Σ": "sum", "·": "*", "−": "-", "²": "^2", "³": "^3", "√": "sqrt", "α": "alpha", "′": "'"}
     | {"ȳ": "y_mean", "\N{COMBINING MACRON}": "_mean"}
 )
+GREEK_WORD = "[\u0370-\u03ff]{2,}"  # a formula never has two Greek letters in a row
 
 
 def run(options: Namespace) -> int:
@@ -51,12 +53,12 @@ def check_one(target: Target, plan: Plan, options: Namespace) -> bool:
 
         verdict = judge_program(target, plan, on_request)
     report = full_report(verdict, target, options.verbose)
-    show(to_json(as_object(verdict, target)) if options.json else report)
+    show(to_json(as_object(verdict, target)) if options.json else report, target)
     return verdict.ok
 
 
 def check_each(target: Target, plan: Plan, files: list[str], options: Namespace) -> bool:
-    from ..conformance.classroom import results, workers  # a single check is spared loading these
+    from ..conformance.classroom import results, workers  # only --each needs these
 
     prepare_outputs(options.csv, options.reports)
     with Progress() as progress:
@@ -76,13 +78,17 @@ def check_each(target: Target, plan: Plan, files: list[str], options: Namespace)
             results.write_sheet(options.csv, marks)
         if options.reports:
             results.write_reports(options.reports, marks)
-    finally:  # neither a full disk nor a closed output may lose what the other can hold
-        show(to_json({"ok": ok, "submissions": submissions}) if options.json else text)
+    finally:  # the marks are still printed if the disk is full
+        show(
+            to_json({"ok": ok, "submissions": submissions}) if options.json else text,
+            target,
+            *files,
+        )
     return ok
 
 
 def prepare_outputs(sheet: Path | None, reports: Path | None) -> None:
-    """A place that cannot be written shows now, and not once the whole class has been marked."""
+    """Fail now if an output cannot be written, and not after the whole class has been marked."""
     if sheet and sheet.suffix.lower() in (".py", ".ipynb"):
         raise GdrefError(f"--csv takes the file to write, and {sheet} looks like a submission")
     if reports:
@@ -95,11 +101,16 @@ def prepare_outputs(sheet: Path | None, reports: Path | None) -> None:
 
 
 def expanded(names: list[str]) -> list[str]:
-    """Windows shells leave `*.py` to the program."""
+    """Expand patterns such as `*.py`, which the shells of Windows do not."""
     matches = ([] if os.path.exists(name) else sorted(glob.glob(name)) for name in names)
     return [file for name, found in zip(names, matches) for file in found or [name]]
 
 
-def show(text: str) -> None:
-    is_unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
-    print(text if is_unicode else text.translate(IN_ASCII))
+def show(text: str, target: Target, *files: str) -> None:
+    """Where the output is not UTF-8, formulas are written in ASCII. File names stay as they are."""
+    if not (sys.stdout.encoding or "utf").lower().startswith("utf"):
+        paths = [*files, *target.command, target.adapter or ""]
+        names = {name for path in paths for name in (path, os.path.basename(path)) if name}
+        kept = "|".join([*map(re.escape, sorted(names, key=len, reverse=True)), GREEK_WORD])
+        text = re.sub(f"({kept})|.", lambda found: found[1] or found[0].translate(IN_ASCII), text)
+    print(text)

@@ -9,11 +9,11 @@ import unicodedata
 UNSAFE_CATEGORIES = ("Cc", "Cs", "Cn", "Zl", "Zp")  # controls, surrogates, unassigned, line breaks
 # Unicode's Bidi_Control characters, which reorder the text and the numbers around them.
 BIDI_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-TOO_LONG_TO_READ = 10**12  # `fit` may stand for 1e22 steps
+TOO_LONG_TO_READ = 10**12  # a count this large is written as 1e+12
 
 
 def printable(text: str, keep_lines: bool = False) -> str:
-    """Text in which nothing can drive a terminal, reorder a line or break XML."""
+    """Escape each character that could control a terminal, reorder a line or break XML."""
 
     def shown(character: str) -> str:
         if character == "\n" and keep_lines:
