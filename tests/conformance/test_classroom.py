@@ -10,6 +10,8 @@ import sys
 
 import pytest
 
+from gdref.conformance.classroom import workers
+
 from ..pages import blocks
 from ..support import ADAPTERS, ROOT, gdref_command
 from .commands import gdref_here
@@ -52,8 +54,7 @@ FILES = {
 
 
 def check_each(folder, *arguments):
-    for name, source in FILES.items():
-        (folder / name).write_text(source)
+    write(folder, FILES)
     return gdref_here("check", ADAPTERS / "class_adapter.py", *FLAGS, *arguments, cwd=folder)
 
 
@@ -67,7 +68,7 @@ def test_each_file_gets_a_row_with_its_main_finding(tmp_path):
         "broken.py error it did not load: SyntaxError",
         "my work.ipynb passed",
         "from_y.py failed descend: dw = Σ (w·y + b − y)·x / m",
-        "misnamed.py failed descend: error: AttributeError: the submission does not define",
+        "misnamed.py failed descend: error: the submission does not define",
         "damaged.ipynb error it did not load: ValueError: it is not a Jupyter notebook",
         "report.pdf error a submission must be a .py or an .ipynb file",
         "absent.py error it did not load: FileNotFoundError",
@@ -80,9 +81,7 @@ def test_each_file_gets_a_row_with_its_main_finding(tmp_path):
 
 
 def test_the_table_in_the_docs_is_real(tmp_path):
-    [session] = (
-        text for text in blocks(ROOT / "docs" / "validating.md", "text") if "--each" in text
-    )
+    [session] = (text for text in blocks(ROOT / "docs" / "marking.md", "text") if "$ " in text)
     result = check_each(tmp_path, "--each", "sound.py", "uphill.py", "from_y.py", "broken.py")
     assert session.split("\n", 1)[1] == result.stdout
 
@@ -137,9 +136,7 @@ def test_each_report_has_a_name_of_its_own_and_shows_no_path(tmp_path):
         "class/cy/hw.py": "def gradient_descent(*given):\n    open(__file__ + '.absent')",
         "class/di/hw.py": FILES["broken.py"],
     }
-    for name, source in sources.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(source)
+    write(tmp_path, sources)
     files = [tmp_path / name for name in sources]
     check_each(tmp_path, "--reports", "out/reports", "--each", *files)
     reports = {path.name: path.read_text("utf-8") for path in (tmp_path / "out/reports").iterdir()}
@@ -216,6 +213,128 @@ def test_the_adapter_may_supply_a_global(tmp_path, adapter):
     assert gdref_here("check", "adapter.py", *flags, cwd=tmp_path).returncode == 0
 
 
+def write(folder, sources):
+    for name, source in sources.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(source, encoding="utf-8")
+
+
+def results_of(folder, adapter, *arguments):
+    result = gdref_here("check", adapter, "--json", *arguments, cwd=folder)
+    return json.loads(result.stdout)["submissions"]
+
+
+def test_prompts_plots_and_endless_runs_do_no_harm_where_the_whole_file_is_run(tmp_path):
+    endless = "while True: print('x' * 99999)\n" * 6
+    endless += "while True:\n    try: n = int(input()); break\n    except: print('Again')\n"
+    source = "import os\nos.chdir('..')\n" + RIGHT.replace("return w", "return K * w")
+    write(tmp_path, {"work.py": f"{source}{TOP_LEVEL}{endless}exit()\nK = 1"})
+    assert check_each(tmp_path, "--timeout", 1, "--each", "work.py").returncode == 0
+    assert sorted(os.listdir(tmp_path)) == sorted([*FILES, "work.py"])
+
+
+ADDS_LIB = "import os, sys\nsys.path.append({})\nfrom costs import predict"
+PREDICT = "def predict(xs, w, b): return [w[0] * x + b for [x] in xs]"
+
+
+@pytest.mark.parametrize("is_student_right", [False, True])
+def test_the_student_and_the_teacher_each_import_their_own_module(tmp_path, is_student_right):
+    students = PREDICT if is_student_right else PREDICT.replace("+ b", "- b")
+    homework = {
+        "ann": "from costs import predict",
+        "bo": "def predict(*given):\n    import costs\n    return costs.predict(*given)",
+        "cy": ADDS_LIB.format("'lib'"),
+        "di": ADDS_LIB.format("os.path.join(os.path.dirname(__file__), 'lib')"),
+    }
+    for name, source in homework.items():
+        module = "lib/costs.py" if "lib" in source else "costs.py"
+        write(tmp_path / name, {"hw.py": source, module: students})
+    adapter = "import costs, submission\nassert costs.IS_TEACHERS\n"
+    adapter += "def predict(xs, w, b): return submission.predict(xs, w, b)"
+    write(tmp_path, {"adapter.py": adapter, "costs.py": PREDICT + "\nIS_TEACHERS = True"})
+    results = results_of(tmp_path, "adapter.py", "--max-features", 1, "--each", "*/hw.py")
+    assert [(r["ok"], r["error"]) for r in results] == [(is_student_right, None)] * len(homework)
+
+
+def test_a_student_may_import_a_module_that_only_the_teacher_has(tmp_path):
+    write(tmp_path, {"ann/hw.py": "from utils import *\n" + RIGHT.replace("len(x)", "size(x)")})
+    write(tmp_path, {"utils.py": "size = len"})
+    assert check_each(tmp_path, "--each", "ann/hw.py").returncode == 0
+
+
+def test_an_adapter_that_imports_by_name_hears_of_every_missing_function(tmp_path):
+    write(tmp_path, {"adapter.py": "from submission import cost, gradient", "hw.py": RIGHT})
+    [result] = results_of(tmp_path, "adapter.py", "--each", "hw.py")
+    assert result["error"].endswith("the submission does not define cost or gradient")
+
+
+@pytest.mark.parametrize(
+    "name, source, is_needed",
+    [
+        ("a.ipynb", notebook("%matplotlib inline", RIGHT), True),
+        ("a.py", RIGHT + "!ls", True),
+        ("a.py", RIGHT + "def show():\n    from IPython import display", True),
+        ("a.ipynb", notebook(RIGHT), False),
+        ("a.py", RIGHT + "get_ipython().system('ls')", False),
+        ("a.py", "print('cost = %f'\n  % 1)\n" + FILES["broken.py"], False),
+    ],
+)
+def test_without_ipython_a_file_that_needs_it_stops_the_run(tmp_path, name, source, is_needed):
+    hide = "import sys\nsys.modules['IPython'] = None"
+    write(tmp_path, {"site/sitecustomize.py": hide, "sound.py": RIGHT, name: source})
+    flags = *FLAGS, "--csv", "marks.csv", "--each", "sound.py", name
+    env = {"PYTHONPATH": f"{ROOT}{os.pathsep}{tmp_path / 'site'}"}
+    result = gdref_command("check", ADAPTERS / "class_adapter.py", *flags, cwd=tmp_path, env=env)
+    assert ('pip install ".[check,notebooks]"' in result.stderr) == is_needed
+    assert (result.returncode == 2) == is_needed != (tmp_path / "marks.csv").exists()
+    assert "IPython" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    "platform, cores, count", [("linux", 64, 3), ("win32", 62, 61), ("win32", 60, 60)]
+)
+def test_there_is_a_worker_for_each_core_that_may_be_used(monkeypatch, platform, cores, count):
+    monkeypatch.setattr(sys, "platform", platform)
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 5}, raising=False)
+    assert workers.worker_count() == count
+
+
+def test_a_greek_name_is_not_taken_for_a_formula(tmp_path):
+    raises = "def gradient_descent(*given): raise ValueError('Σφάλμα')"
+    write(tmp_path, {"Σοφία.py": FILES["from_y.py"], "α².py": raises})
+    flags = *FLAGS, "--each", "Σοφία.py", "α².py"
+    env = {"PYTHONIOENCODING": "ascii"}
+    result = gdref_command("check", ADAPTERS / "class_adapter.py", *flags, cwd=tmp_path, env=env)
+    first, second, *_ = result.stdout.encode().decode("unicode_escape").splitlines()
+    assert first.startswith("Σοφία.py") and "dw = sum (w*y + b - y)*x / m" in first
+    assert second.startswith("α².py") and "Σφάλμα (α².py, line 1)" in second
+
+
+SIGNATURE = "def gradient_descent(x, y, w, b, alpha, steps):\n"
+
+
+@pytest.mark.parametrize(
+    "source, words",
+    [
+        (RIGHT.replace("alpha, steps", "steps, alpha"), "steps=0.01, alpha=1)"),
+        ("def gradient_descent(x, y): pass", "The call was gradient_descent([1.0"),
+        (SIGNATURE + "    pass", "steps=1), and it returned None"),
+        (SIGNATURE + "    x.clear()\n    1 / 0", "The call was gradient_descent(x=[1.0"),
+        (SIGNATURE + "    return 0, 0", "\ngradient_descent  failed\n"),
+        (FILES["misnamed.py"], "\ngradient_descent  failed\n"),
+        (FILES["hangs.py"], "\ngradient_descent  failed\n"),
+        (RIGHT, "hw.py: passed\n\ngradient_descent  passed\n"),
+    ],
+)
+def test_a_report_speaks_of_the_students_own_function(tmp_path, source, words):
+    write(tmp_path, {"hw.py": source})
+    check_each(tmp_path, "--reports", "out", "--each", "hw.py")
+    report = (tmp_path / "out/hw.py.txt").read_text("utf-8")
+    assert words in report
+    assert not re.search(r"adapter.py, line|--timeout|\d not checked", report)
+
+
 COURSE = """
 import numpy as np
 
@@ -255,3 +374,14 @@ def test_one_wrong_function_costs_one_mark_under_the_numpy_course_adapter(tmp_pa
     header, *rows = sheet_in(tmp_path / "marks.csv")
     assert header[2:-1] == ["cost", "gradient", "descend", "cost_history"]
     assert [" ".join(row[1:-1]) for row in rows] == list(changes.values())
+
+
+def test_the_example_in_the_docs_marks_only_the_students_with_numpy(tmp_path):
+    pytest.importorskip("numpy", reason="needs NumPy: see `tox -e numpy`")
+    layout, command, *_ = blocks(ROOT / "docs" / "marking.md", "text")
+    names = layout.split()
+    write(tmp_path, {name: notebook(COURSE) if "ipynb" in name else COURSE for name in names})
+    write(tmp_path, {"course_adapter.py": (ADAPTERS / "course_adapter.py").read_text()})
+    assert gdref_command(*command.split()[1:], cwd=tmp_path).returncode == 0
+    marked = [row[0] for row in sheet_in(tmp_path / "marks.csv")[1:]]
+    assert marked == [name for name in names if "homework" in name] != names

@@ -54,7 +54,8 @@ def test_shell_sessions(page, tmp_path):
 
 def test_the_other_commands_are_ones_that_ci_runs():
     commands = {block.strip() for page in PAGES for block in blocks(page, "sh")}
-    [test_command] = commands - {'python -m pip install ".[check]"'}  # see test_packaging.py
+    installs = {f'python -m pip install ".[{extras}]"' for extras in ("check", "check,notebooks")}
+    [test_command] = commands - installs  # test_packaging.py tries those
     assert test_command in text(ROOT / ".ci" / "run")
     for name in {name for page in PAGES for name in re.findall(r"tox -e (\w+)", text(page))}:
         assert f"[testenv:{name}]" in text(ROOT / "tox.ini")
