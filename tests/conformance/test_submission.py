@@ -191,6 +191,7 @@ COLAB = "# Commented out IPython magic to ensure Python compatibility.\n# %%time
         (["class C: k = 1\nC.k = absent\ndef f(): return C.k"], "line 2 could not run"),
         ([F + "exec(open('absent').read())"], "line 3 could not run"),
         ([F, "K = 1", "K = await absent()"], "cell 3, line 1 could not run"),
+        ([F + "while True:\n    try: K = input()\n    except: pass"], "it waits for input"),
         (["from absent import *"], "does not define f, and work.py, line 1 could not run"),
         (["sum = 1 / 0\ndef f(): return sum"], "it needs sum"),
         (
@@ -209,7 +210,7 @@ def test_there_is_no_verdict_where_a_needed_statement_cannot_run(load, cells, wo
     assert words in reason_for(load(*cells))
 
 
-@pytest.mark.parametrize("body", ["K += 1", "try: K = input()\n    except: pass"])
+@pytest.mark.parametrize("body", ["K += 1", "try: K += sum(range(9999))\n    except: pass"])
 def test_a_needed_statement_that_never_ends_is_named(load, body):
     module = load(F + f"K = 0\nwhile True:\n    {body}", seconds=0.2)
     assert "could not run: it took over 0.2 s" in reason_for(module)

@@ -51,6 +51,7 @@ class Builtins(dict[str, Any]):
 
     def __init__(self) -> None:
         super().__init__(vars(builtins), display=lambda *values, **options: None)
+        self["input"] = lambda prompt="": stop("it waits for input")
         self[REFUSE] = stop
         self.lost: dict[str, str] = {}  # each name that is lost, with the reason
 
@@ -183,13 +184,14 @@ def why(error: BaseException, statement: Statement) -> str:
 
 
 def compiled(statement: Statement) -> CodeType:
-    """A bare `except:` becomes `except Exception:`, so that the time limit can end its loop."""
+    """A bare `except:` becomes `except Exception:`, or it would keep `stop` from ending a loop."""
     tree = ast.Module([statement.node], type_ignores=[])
     for node in ast.walk(tree):
         if isinstance(node, ast.ExceptHandler) and not node.type:
             node.type = ast.Name("Exception", ast.Load())
     ast.fix_missing_locations(tree)
-    return compile(tree, statement.place, "exec", __future__.annotations.compiler_flag)
+    code: CodeType = compile(tree, statement.place, "exec", __future__.annotations.compiler_flag)
+    return code
 
 
 @contextmanager
