@@ -36,7 +36,7 @@ def load(tmp_path, monkeypatch):
         ("import absent, math\ndef g(): return math.sqrt(4)\ndef f(): return g()", False),
         ("from math import *\ndef f(): return sqrt(4)", False),
         ("from absent import *\ndef f(): return len('ab')", False),
-        ("w = 1\ndef f(x: w = 1) -> w:\n    w = [2]\n    w.sort()\n    return w[0]", False),
+        ("w = 1\ndef f(x: int = 1) -> int:\n    w = [2]\n    w.sort()\n    return w[0]", False),
         ("def f(): return 1\ndef f(): return 2\ndef plot(): return w\nw = f()", False),
         ("K = 2\n" + F, True),
         ("class C: k = 2\ndef f(): return C.k", True),

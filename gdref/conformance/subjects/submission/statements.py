@@ -11,8 +11,6 @@ ANY_NAME = "*"  # what `from utils import *` binds
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 REACH_ANY_NAME = {"eval", "exec", "globals"}
-# The loader never evaluates annotations. This line tells symtable so.
-NO_ANNOTATIONS = "from __future__ import annotations as __annotations__\n"
 AWAIT = re.compile(r"\b(?:await|async) ")  # a notebook allows these outside a function
 CHANGED_NAME = re.compile(r"^ *(\w+)[.\[]", re.M)  # the `a` of `a[0] = 1` or `a.append(1)`
 
@@ -23,8 +21,8 @@ class Statement:
     def __init__(self, place: str, node: ast.stmt) -> None:
         self.place, self.node = place, node
         source = AWAIT.sub("", ast.unparse(node))
-        table = symtable.symtable(NO_ANNOTATIONS + source, place, "exec")
-        outer = [s for s in table.get_symbols() if s.get_name() != "__annotations__"]
+        table = symtable.symtable(source, place, "exec")
+        outer = table.get_symbols()
         inner = [s for s in symbols_below(table) if s.is_global()]
         self.reads = {s.get_name() for s in outer + inner if s.is_referenced()}
         self.binds = names_bound(outer)
