@@ -16,6 +16,7 @@ import time
 import traceback
 from contextlib import nullcontext, suppress
 from difflib import SequenceMatcher
+from functools import partial
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
@@ -194,12 +195,16 @@ def serve(path: str, folder: str, *about_submission: str) -> None:
         raise SystemExit(1) from None
     print("gdref: ready", file=replies)
     for request in requests:
-        if calls:
-            calls.begin(operation=request.split()[0])
-        reply = answer(adapter, request, teachers_file=path if calls else "")
-        if calls and reply.startswith("error"):
-            reply += f"\t{calls.last}"  # replies.py turns the tab into a line break
+        reply = with_call(adapter, request, calls, path) if calls else answer(adapter, request)
         print("gdref:", reply, file=replies)
+
+
+def with_call(adapter: ModuleType, request: str, calls: Calls, path: str) -> str:
+    """Answer, and after an error show the call. replies.py turns the tab into a line break."""
+    ask = partial(answer, adapter, request, teachers_file=path)
+    calls.operation = request.partition(" ")[0]
+    reply = ask()
+    return f"{reply}\t{calls.last_in(ask)}" if reply.startswith("error") else reply
 
 
 def load_in_worker() -> None:

@@ -36,34 +36,39 @@ class Calls:
         self.log = Path(LOG).absolute()
         self.watched = functools.cache(self.watch)  # pickle needs the same wrapper every time
         self.is_inside = False  # whether the student's code is running
-        self.begin("")
-
-    def begin(self, operation: str) -> None:
-        self.operation = operation
-        self.called: set[str] = set()
-        self.last = ""  # a sentence about the latest call
+        self.operation = ""  # the one that the adapter is answering
+        self.noted: set[tuple[str, str]] = set()
+        self.described: list[str] | None = None  # a sentence for each call, while `last_in` runs
 
     def note(self, name: str) -> None:
-        self.called.add(name)
-        with self.log.open("a", encoding="utf-8") as log:
-            print(self.operation, name, file=log)
+        if (self.operation, name) not in self.noted:
+            self.noted.add((self.operation, name))
+            with self.log.open("a", encoding="utf-8") as log:
+                print(self.operation, name, file=log)
+
+    def last_in(self, repeat: Callable[[], object]) -> str:
+        """Repeat a request, and describe its last call. To describe every request would be slow."""
+        self.described = described = [""]
+        repeat()
+        self.described = None
+        return described[-1]
 
     def watch(self, function: Callable[..., object], name: str) -> Callable[..., object]:
         @functools.wraps(function)
         def wrapper(*arguments: object, **keywords: object) -> object:
             if self.is_inside or not self.operation:
                 return function(*arguments, **keywords)
-            self.last = ""
-            if name not in self.called:  # to write out every call in a loop would be slow
-                self.note(name)
-                self.last = f"The call was {name}({as_given(function, arguments, keywords)})"
+            self.note(name)
+            if self.described:  # before the call, which may change its arguments
+                given = as_given(function, arguments, keywords)
+                self.described.append(f"The call was {name}({given})")
             self.is_inside = True
             try:
                 result = function(*arguments, **keywords)
             finally:
                 self.is_inside = False
-            if self.last:
-                self.last += f", and it returned {brief(result)}"
+            if self.described:
+                self.described[-1] += f", and it returned {brief(result)}"
             return result
 
         return wrapper
