@@ -14,6 +14,7 @@ from ..conformance.settings import Plan, plan_from
 from ..conformance.subjects.process_tree import orderly_exit
 from ..conformance.subjects.program import Target
 from ..errors import GdrefError
+from ..host.files import check_writable
 from ..host.text import to_json
 from .progress import Progress
 
@@ -79,11 +80,8 @@ def check_each(target: Target, plan: Plan, files: list[str], options: Namespace)
         if options.reports:
             results.write_reports(options.reports, marks)
     finally:  # the marks are still printed if the disk is full
-        show(
-            to_json({"ok": ok, "submissions": submissions}) if options.json else text,
-            target,
-            *files,
-        )
+        as_json = to_json({"ok": ok, "submissions": submissions})
+        show(as_json if options.json else text, target, *files)
     return ok
 
 
@@ -94,10 +92,7 @@ def prepare_outputs(sheet: Path | None, reports: Path | None) -> None:
     if reports:
         reports.mkdir(parents=True, exist_ok=True)
     if sheet:
-        is_new = not os.path.lexists(sheet)
-        sheet.open("a").close()
-        if is_new:
-            sheet.unlink()
+        check_writable(sheet)
 
 
 def expanded(names: list[str]) -> list[str]:
