@@ -34,7 +34,8 @@ WRONG = {
     "one too many": lambda costs: [*costs, costs[-1]],
     "the last left at 0": lambda costs: [*costs[1:-1], 0.0],
     "reversed": lambda costs: costs[::-1],
-    "capped": lambda costs: costs[:30],
+    "ends after 40 steps": lambda costs: costs[:41],
+    "ends after 1,000 steps": lambda costs: costs[:1001],
     "slightly off": lambda costs: [cost * (1 + 1e-10) for cost in costs],
 }
 

@@ -92,9 +92,8 @@ def expect_history(case: Case, declared: Declaration) -> Expected:
     """The cost at the start and after each step."""
     path, as_cost = path_of(case, declared), replace(case, operation="cost")
     values, allowed = [], []
-    for taken, point in enumerate(path):
+    for point, drift in zip(path, bounds.along_run(case, declared, path)):
         [value], [own_error] = expect_cost(as_cost.at(point), declared)
-        drift = bounds.of_run(case, declared, path[: taken + 1])
         values.append(value)
         allowed.append(own_error + bounds.of_moved_cost(as_cost.at(point), declared, drift))
     return Expected(values=values, allowed=allowed)

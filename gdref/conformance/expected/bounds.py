@@ -6,8 +6,8 @@ Section 12 of docs/spec.md derives each bound. It is γ times the formula on abs
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from operator import mul
+from collections.abc import Iterable, Iterator
+from operator import add, mul
 
 from ...curvature import condition_number, max_learning_rate
 from ...mse import factor
@@ -85,6 +85,29 @@ def of_gradient(case: Case, declared: Declaration) -> list[float]:
 
 def of_run(case: Case, declared: Declaration, path: Matrix) -> list[float]:
     """The error that each step makes, as the later steps carry it to the end of the path."""
+    allowed = [0.0] * (case.n + 1)
+    for made, effects in zip(reversed(step_errors(case, declared, path)), carried(case, declared)):
+        allowed = [total + dot(row, made) for total, row in zip(allowed, effects)]
+    return allowed
+
+
+def along_run(case: Case, declared: Declaration, path: Matrix) -> Iterator[list[float]]:
+    """The allowed error at each point of the path.
+
+    `of_run` for each point would take time in the square of the steps. So here every step counts
+    as having made the largest error of any step so far.
+    """
+    largest = [0.0] * (case.n + 1)
+    totals = [[0.0] * (case.n + 1) for _ in largest]
+    yield largest
+    for made, effects in zip(step_errors(case, declared, path), carried(case, declared)):
+        largest = list(map(max, largest, made))
+        totals = [list(map(add, total, row)) for total, row in zip(totals, effects)]
+        yield [dot(row, largest) for row in totals]
+
+
+def step_errors(case: Case, declared: Declaration, path: Matrix) -> Matrix:
+    """How far each step's own rounding can move each parameter."""
     c = c_of(case, declared)
     curvature = hessian(case, c)
     sizes = gradient_sizes(case, c)
@@ -100,20 +123,24 @@ def of_run(case: Case, declared: Declaration, path: Matrix) -> list[float]:
             made.append(own + passed_on)
         return made
 
-    def carried_by_step(error: list[float]) -> list[float]:
+    return list(map(made_by_step, path, path[1:]))
+
+
+def carried(case: Case, declared: Declaration) -> Iterator[Matrix]:
+    """After 0, 1, 2, … steps: how far an error of 1 in parameter k moves parameter j, at [j][k]."""
+    curvature = hessian(case, c_of(case, declared))
+    in_turn = declared.update == "sequential"
+
+    def after_step(error: list[float]) -> list[float]:
         new = list(error)
         for j, row in enumerate(curvature):
             new[j] -= case.alpha * dot(row, new if in_turn else error)
         return new
 
-    allowed = [0.0] * (case.n + 1)
-    # effects[k] is what an error of 1 in parameter k has become by the end of the run.
-    effects = [along_axis(k, 1.0, case.n + 1) for k in range(case.n + 1)]
-    for old, new in reversed(list(zip(path, path[1:]))):
-        made = made_by_step(old, new)
-        allowed = [total + dot(map(abs, row), made) for total, row in zip(allowed, zip(*effects))]
-        effects = list(map(carried_by_step, effects))
-    return allowed
+    errors = [along_axis(k, 1.0, case.n + 1) for k in range(case.n + 1)]
+    while True:
+        yield [list(map(abs, row)) for row in zip(*errors)]
+        errors = list(map(after_step, errors))
 
 
 def along_axis(axis: int, length: float, size: int) -> list[float]:
