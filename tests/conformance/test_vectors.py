@@ -10,6 +10,7 @@ from gdref.conformance.protocol import flattened
 from gdref.conformance.subjects.host import answer
 
 from ..subjects import reference
+from ..subjects.gallery import GALLERY
 from ..subjects.routine import Routine, Sequential
 from ..support import ADAPTERS, run, tool
 from .commands import gdref_here
@@ -41,14 +42,40 @@ def failures(adapter, *flags):
 def test_a_sound_routine_passes_within_tight_bounds():
     assert failures(Routine()) == []
     for case in cases():
-        assert max(case["allowed_error"]) < 1e-6 * max(map(abs, [*case["expected"], 1]))
+        # The one-pass variance is allowed, and it keeps few digits of a nearly constant column.
+        share = 1e-2 if case["id"].endswith("nearly-constant") else 1e-6
+        assert max(case["allowed_error"]) < share * max(map(abs, [*case["expected"], 1]))
 
 
-def test_version_1_keeps_its_ids_and_their_meaning():
+@pytest.mark.parametrize(
+    "added, digest",
+    [(slice(129), "31dc42e39366"), (slice(129, None), "01d2dc3fac7f")],
+    ids=["irregular numbers", "real shapes"],
+)
+def test_version_1_keeps_its_ids_and_their_meaning(added, digest):
     """Others store these ids. To change a case, give it a new id or raise the version."""
-    lasting = sorted((case["id"], case["request"], case["expected"]) for case in cases())
-    digest = hashlib.sha256(repr(lasting).encode()).hexdigest()[:12]
-    assert (json.loads(printed())["version"], digest) == (1, "31dc42e39366")
+    lasting = sorted((case["id"], case["request"], case["expected"]) for case in cases()[added])
+    assert hashlib.sha256(repr(lasting).encode()).hexdigest()[:12] == digest
+    assert json.loads(printed())["version"] == 1
+
+
+class GuardsByDeviation(Routine):
+    def z_score(self, xs):
+        scales = [(self.mean(column), self.deviation(column) or 1) for column in zip(*xs)]
+        return [[(x - center) / spread for x, (center, spread) in zip(row, scales)] for row in xs]
+
+
+@pytest.mark.parametrize(
+    "adapter, name",
+    [
+        (GALLERY["maximum-from-0"][0], "min_max/all-negative"),
+        (GALLERY["zero-ys"][0], "gradient/with-zeros"),
+        (GALLERY["flags-unscaled"][0], "z_score/zeros-and-ones"),
+        (GuardsByDeviation(), "z_score/constant-that-rounds"),
+    ],
+)
+def test_a_fault_that_real_data_would_meet_fails(adapter, name):
+    assert name in [case["id"] for case in failures(adapter)]
 
 
 def test_each_case_is_on_a_line_of_its_own():

@@ -1,6 +1,9 @@
 """The suite misses no fault and raises no false alarm. GDREF_SEEDS sets how many seeds run."""
 
+import math
 import os
+from functools import reduce
+from operator import mul
 
 import pytest
 
@@ -200,3 +203,52 @@ def flat_if_the_spread_is_tiny(xs, ys):
 )
 def test_a_guard_that_real_data_would_meet_fails(functions):
     assert fails(**functions)
+
+
+def z_score_guarded_by(is_constant, mean=RIGHT.mean, narrow=float):
+    def scaled(column):
+        center = narrow(mean(column))
+        deviation = math.sqrt(RIGHT.mean([(x - center) ** 2 for x in column]))
+        return [(x - center) / (1 if is_constant(column, deviation) else deviation) for x in column]
+
+    return lambda xs: list(zip(*(scaled(list(map(narrow, column))) for column in zip(*xs))))
+
+
+def mean_in_float32(column):
+    return reduce(lambda total, x: variants.float32(total + x), column) / len(column)
+
+
+@pytest.mark.parametrize(
+    "mean, precision",
+    [
+        *((routine.InOrder(order).mean, "float64") for order in routine.ORDERS),
+        (lambda column: routine.forwards(x / len(column) for x in column), "float64"),
+        (mean_in_float32, "float32"),
+    ],
+)
+def test_a_constant_column_is_found_by_its_ends_and_not_by_a_deviation_of_0(mean, precision):
+    narrow = variants.float32 if precision == "float32" else float
+    by_deviation = z_score_guarded_by(lambda _, deviation: deviation == 0, mean, narrow)
+    by_ends = z_score_guarded_by(lambda column, _: max(column) == min(column), mean, narrow)
+    assert fails(z_score=by_deviation, precision=precision, only="SCALE-4")
+    assert not fails(z_score=by_ends, precision=precision)
+
+
+def test_a_nearly_constant_column_is_asked_of_64_bits_only():
+    z_score = z_score_guarded_by(lambda c, _: math.isclose(max(c), min(c), rel_tol=1e-5))
+    assert fails(z_score=z_score) and not fails(z_score=z_score, precision="float32")
+
+
+@pytest.mark.parametrize("summed, features", [(slice(None), 1), (slice(None), 3), (slice(-1), 3)])
+def test_a_loop_that_stops_when_its_derivatives_sum_to_0_fails(summed, features):
+    def descend(xs, ys, w, b, alpha, steps):
+        for _ in range(steps):
+            shares = [error / len(xs) for error in RIGHT.errors(xs, ys, w, b)]
+            columns = [*zip(*xs), [1] * len(xs)]
+            slopes = [routine.forwards(map(mul, shares, column)) for column in columns]
+            if all(slopes) and sum(slopes[summed]) == 0:
+                break
+            w, b = RIGHT.move(w, b, slopes[:-1], slopes[-1], alpha)
+        return w, b
+
+    assert fails(descend=descend, max_features=features)

@@ -35,7 +35,7 @@ class Vectorised:
 
     def z_score(self, xs):
         x = self.array(xs)
-        return (x - x.mean(0)) / np.where(x.std(0) == 0, 1, x.std(0))
+        return (x - x.mean(0)) / np.where(x.max(0) == x.min(0), 1, x.std(0))
 
 
 class Torch:

@@ -80,7 +80,7 @@ class Routine:
         return math.sqrt(self.mean([(x - self.mean(column)) ** 2 for x in column]))
 
     def scale(self, xs, center, spread):
-        scales = [(center(column), spread(column) or 1.0) for column in zip(*xs)]
+        scales = [(center(c), spread(c) if max(c) > min(c) else 1.0) for c in zip(*xs)]
         return [[(x - c) / s for x, (c, s) in zip(row, scales)] for row in xs]
 
     def z_score(self, xs):

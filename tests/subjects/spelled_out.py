@@ -118,7 +118,8 @@ def z_score(xs):
         for row in xs:
             gap = row[j] - mean
             squares += gap * gap
-        spread = math.sqrt(squares / m) or 1.0
+        is_constant = len({row[j] for row in xs}) == 1
+        spread = 1.0 if is_constant else math.sqrt(squares / m)
         for row in xs:
             z = (row[j] - mean) / spread
             row[j] = z

@@ -15,13 +15,13 @@ from types import SimpleNamespace
 
 from gdref import condition_number
 from gdref.conformance.case import Case
-from gdref.conformance.cases.shaped import SOLVABLE, has_constant_column
+from gdref.conformance.cases.shaped import SOLVABLE
 from gdref.conformance.cases.tables import as_run
 from gdref.conformance.expected.comparison import Subject, matches_formula
 from gdref.conformance.failure import Failure
 from gdref.conformance.properties import search
 from gdref.conformance.properties.suite import claims_under
-from gdref.conformance.protocol import BASIC_OPERATIONS, SCALERS
+from gdref.conformance.protocol import BASIC_OPERATIONS
 from gdref.conformance.settings import Declaration
 from gdref.conformance.subjects.host import answer
 from gdref.conformance.subjects.replies import numbers_in
@@ -113,8 +113,7 @@ def other_inputs(operation):
         case = Case(operation, xs, column(source, m), w, b)
         if operation == "least_squares" and condition_number(xs) > SOLVABLE["float64"]:
             continue
-        if not (operation in SCALERS and has_constant_column(case) and m not in (1, 2, 4)):
-            cases.append(as_run(case, DECLARED, source.randint(1, 12), source.uniform(0.01, 0.9)))
+        cases.append(as_run(case, DECLARED, source.randint(1, 12), source.uniform(0.01, 0.9)))
     return cases
 
 

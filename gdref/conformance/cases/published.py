@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from ...curvature import condition_number
 from ..case import Case, on_data
 from ..protocol import BASIC_OPERATIONS, MOST_FEATURES, MOST_ROWS, SCALERS
 from ..settings import Declaration
+from .shaped import NEARLY_CONSTANT, SHAPES, SOLVABLE
 from .tables import Table, as_run, made_up
 
 FORMULA_CLAUSES = {
@@ -47,7 +50,7 @@ USUAL_POWER = TABLES["uncentred"].x_power
 
 
 def published(declared: Declaration) -> Iterator[Vector]:
-    """The vectors of version 1."""
+    """The vectors of irregular numbers."""
     for name, table in TABLES.items():
         for operation in BASIC_OPERATIONS:
             case = made_up(operation, table, declared)
@@ -55,11 +58,41 @@ def published(declared: Declaration) -> Iterator[Vector]:
                 yield from runs(name, case, declared)
             elif has_one_answer(case, table):
                 yield Vector(id=f"{operation}/{name}", clause=FORMULA_CLAUSES[operation], case=case)
-    long_run = as_run(made_up("descend", TABLES["uncentred"], declared), declared, 1500, 0.05)
-    yield Vector(id=run_id("steps/long-run", declared), clause="LOOP-1", case=long_run)
+    case = long_run(declared, "descend")
+    yield Vector(id=run_id("steps/long-run", declared), clause="LOOP-1", case=case)
     for operation in SCALERS:
         case = with_constant_column(operation, declared)
         yield Vector(id=f"{operation}/constant", clause="SCALE-4", case=case)
+
+
+def long_run(declared: Declaration, operation: str) -> Case:
+    case = made_up(operation, TABLES["uncentred"], declared)
+    return as_run(case, declared, steps=1500, share=0.05)
+
+
+def real_shapes(declared: Declaration) -> Iterator[Vector]:
+    """The vectors with the shapes of real data, in x and in y.
+
+    Each shape is given twice over, which makes 12 rows. So the limits on the rows that suit a small
+    board leave these out, and its header does not outgrow its RAM.
+    """
+    for name, shape in SHAPES.items():
+        values = [float(value) for value in shape] * 2
+        table = Case("descend", [[x] for x in values], ys=values[::-1], w=[2.0], b=3.0)
+        run = as_run(table, declared, steps=3)
+        yield Vector(id=run_id(f"steps/{name}", declared), clause="LOOP-1", case=run)
+        is_solvable = condition_number(table.xs) <= SOLVABLE["float32"]  # in either precision
+        for operation, clause in FORMULA_CLAUSES.items():
+            if operation != "least_squares" or is_solvable:
+                case = replace(table, operation=operation)
+                yield Vector(id=f"{operation}/{name}", clause=clause, case=case)
+    for operation in SCALERS:
+        case = on_data(operation, [[0.1] for _ in range(12)])
+        yield Vector(id=f"{operation}/constant-that-rounds", clause="SCALE-4", case=case)
+        if declared.precision == "float64":
+            case = on_data(operation, [[x] for x in NEARLY_CONSTANT * 2])
+            clause = FORMULA_CLAUSES[operation]
+            yield Vector(id=f"{operation}/nearly-constant", clause=clause, case=case)
 
 
 def has_one_answer(case: Case, table: Table) -> bool:

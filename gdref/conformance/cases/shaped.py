@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...curvature import condition_number
-from ..case import Case
+from ..case import Case, on_data
 from ..expected.bounds import design
 from ..protocol import MOST_ROWS, SCALERS
 from ..settings import Declaration
@@ -23,37 +23,43 @@ PLAIN_WEIGHTS, PLAIN_B = (2, -3, 4), 3
 WIDE = 3  # features
 # The most that the closed form's condition number may be: the normal equations lose its digits.
 SOLVABLE = {"float64": 1e10, "float32": 300}
-EXACT_MEAN_ROWS = 4  # a power of two, so that every way to take a constant's mean is exact
+EXACT_MEAN_ROWS = 4  # a power of two, so that dividing by m never rounds
 
 
 def times_ten_to(power: int, values: Iterable[float] = PLAIN) -> list[float]:
     return [float(f"{value}e{power}") for value in values]
 
 
-# Each serves in turn as a feature, as y, and as the errors.
+# Each serves in turn as a feature, as y, and as the errors. They are also published as vectors,
+# so a name keeps its values for good.
 SHAPES: dict[str, Sequence[float]] = {
-    "centred and symmetric": (-3, -1, 2, 1, -2, 3),
+    "symmetric": (-3, -1, 2, 1, -2, 3),
     "z-scores": (-1, 1, 1, -1, -1, 1),
-    "with zeros": (0, 4, 0, -2, 5, 0),
-    "-1 or 1": (-1, 1, 1, 1, -1, 1),
-    "0 or 1": (0, 1, 1, 0, 1, 1),
-    "within [0, 1]": times_ten_to(-1),
-    "all negative": [-value for value in PLAIN],
-    "at most 0": (0, -4, -1, -6, -3, -8),
+    "with-zeros": (0, 4, 0, -2, 5, 0),
+    "signs": (-1, 1, 1, 1, -1, 1),
+    "zeros-and-ones": (0, 1, 1, 0, 1, 1),
+    "fractions": times_ten_to(-1),
+    "all-negative": [-value for value in PLAIN],
+    "at-most-zero": (0, -4, -1, -6, -3, -8),
     "repeated": (3, 3, 5, 5, 5, 3),
     "rising": (1, 2, 3, 4, 5, 6),
     "falling": (9, 7, 6, 4, 3, 1),
     "years": [2000 + value for value in PLAIN],
     "thousands": times_ten_to(3),
-    "all large": times_ten_to(7),
-    "large and negative": times_ten_to(7, [-value for value in PLAIN]),
-    "small": times_ten_to(-5),
+    "all-large": times_ten_to(7),
+    "large-negative": times_ten_to(7, [-value for value in PLAIN]),
+    "all-small": times_ten_to(-5),
     "tiny": times_ten_to(-8),
-    "tiny and negative": times_ten_to(-8, [-value for value in PLAIN]),
-    "all but centred": (-3, -1, 3e-8, 1, -2, 5),
-    "an outlier": (2, 7, 3, 9000, 5, 4),
+    "tiny-negative": times_ten_to(-8, [-value for value in PLAIN]),
+    "nearly-centred": (-3, -1, 3e-8, 1, -2, 5),
+    "outlier": (2, 7, 3, 9000, 5, 4),
 }
 CONSTANTS = [[value] * len(PLAIN) for value in (0, 1, -3)]
+# A value and a number of rows. In floats, the mean of such a column can differ from its value.
+ROUNDING_CONSTANTS = [(0.1, 3), (0.7, 3), (2.7, 6), (19.99, 7), (0.1, 10), (1234567.1, 12)]
+# Like dates written as numbers, these differ only in their last digits. 32 bits are too few to
+# scale them.
+NEARLY_CONSTANT = [1e6 + value for value in PLAIN]
 # Rows and features: one row, fewer rows than features, as many, and one more.
 SIZES = [(1, 1), (1, WIDE), (2, WIDE), (2, 2), (WIDE, WIDE), (2, 1), (WIDE + 1, WIDE)]
 
@@ -70,13 +76,19 @@ def shaped(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Ca
     if operation == "least_squares" and declared.precision == "float64" and declared.takes(1):
         # Past that limit, but no sound method loses a lone column, and its bound is still tight.
         yield with_columns(plain(operation, 1), [0], times_ten_to(-7))
+    if operation in SCALERS and declared.precision == "float64":
+        yield with_columns(plain(operation, declared.min_features), [0], NEARLY_CONSTANT)
 
 
 def constant_shapes(declared: Declaration, operation: str) -> Iterator[Case]:
     for case in dict.fromkeys(every_shape(declared, operation)):
-        case = first_rows(case, EXACT_MEAN_ROWS)
-        if has_constant_column(case) and case.m > declared.ddof and EXACT_MEAN_ROWS % case.m == 0:
+        if has_constant_column(case) and case.m > declared.ddof:
             yield case
+
+
+def rounding_constants(declared: Declaration, operation: str) -> Iterator[Case]:
+    for value, m in ROUNDING_CONSTANTS:
+        yield on_data(operation, [[value] * declared.min_features for _ in range(m)])
 
 
 def has_constant_column(case: Case) -> bool:
@@ -139,8 +151,11 @@ def zero_derivatives(case: Case, declared: Declaration) -> Iterator[Case]:
     for j in sorted({0, case.n - 1, case.n}):
         first, second, *rest = (row[j] for row in design(case))
         yield with_errors(case, declared, [second, -first, *[0.0] * len(rest)])
-    first, second, *rest = map(sum, design(case))  # the derivatives sum to 0
-    yield with_errors(case, declared, [second, -first, *[0.0] * len(rest)])
+    # None is 0, but they sum to 0: all of them, and then the weights' alone.
+    short = first_rows(case, EXACT_MEAN_ROWS)
+    for rows in design(short), short.xs:
+        first, second, *rest = map(sum, rows)
+        yield with_errors(short, declared, [second, -first, *[0.0] * len(rest)])
     # On symmetric data it stays 0: db if y is odd, and dw if y is even.
     xs = [[float(k ** (2 * j + 1)) for j in range(case.n)] for k in (-1, 0, 1)]
     for errors in (2.0, 0.0, -2.0), (-2.0, -1.0, -2.0):

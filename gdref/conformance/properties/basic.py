@@ -12,10 +12,10 @@ from ...hypothesis import predict
 from ...mse import cost
 from ..case import Case
 from ..cases.by_hand import by_hand
-from ..cases.published import TABLES, published
+from ..cases.published import long_run, published
 from ..cases.random import Drawn, as_drawn, general, short_runs, solvable, varied, well_conditioned
-from ..cases.shaped import constant_shapes, shaped
-from ..cases.tables import as_run, made_up, with_errors
+from ..cases.shaped import constant_shapes, rounding_constants, shaped
+from ..cases.tables import as_run, with_errors
 from ..cases.tempting import creeping_runs, diverging_run, faint_runs
 from ..expected.answers import expected, rate_limit
 from ..expected.bounds import along_axis, c_of, prediction_sizes, smallest_eigenvalue
@@ -86,8 +86,8 @@ run_repeats_the_step = Claim(
 )
 
 
-def longer_run(declared: Declaration, operation: str) -> Iterator[Case]:
-    yield as_run(made_up(operation, TABLES["uncentred"], declared), declared, steps=40, share=0.05)
+def longest_run(declared: Declaration, operation: str) -> Iterator[Case]:
+    yield long_run(declared, operation)
 
 
 history_follows_the_run = Claim(
@@ -98,7 +98,7 @@ history_follows_the_run = Claim(
     builds_on=DESCEND,
     first=[partial(by_hand, steps=2)],
     random=short_runs,
-    last=[partial(shaped, steps=3), longer_run],
+    last=[partial(shaped, steps=3), longest_run],
 )
 
 
@@ -280,5 +280,5 @@ constant_column = Claim(
     "a constant column scales to zeros",
     SCALERS,
     after=["SCALE-1", "SCALE-2", "SCALE-3"],
-    last=[cases_in(published, "SCALE-4"), constant_shapes],
+    last=[cases_in(published, "SCALE-4"), rounding_constants, constant_shapes],
 )

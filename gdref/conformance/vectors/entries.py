@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..cases.exact import exact_vectors
-from ..cases.published import Vector, published
+from ..cases.published import Vector, published, real_shapes
 from ..expected.answers import FROM_EIGENVALUES, expected
 from ..protocol import flattened
 from ..settings import Declaration
@@ -26,7 +26,7 @@ def answered(declared: Declaration, max_rows: int | None) -> Iterator[Answered]:
     """Cases past a limit are left out, never cut down, as an id keeps its data."""
     unlimited = replace(declared, max_features=None)
     vectors = [*published(unlimited), *(exact_vectors(unlimited) if declared.exact else ())]
-    for vector in vectors:
+    for vector in [*vectors, *real_shapes(unlimited)]:
         case = vector.case
         if not declared.takes(case.n) or case.m > (max_rows or case.m):
             continue
