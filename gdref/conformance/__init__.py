@@ -18,6 +18,14 @@ docs/spec.md demands. The claims are in properties/basic.py.
                    the ways in: `check(...)`, the command, `--each`, and pytest
 
 Each part imports only from those above it, and only the ways in import subjects/.
+
+Five records carry a wrong answer to the report:
+
+- A Failure is one case that went wrong, with the numbers or the error that it gave.
+- A Result is one claim on one operation: passed, not checked, or failed with a Failure.
+- An Explanation is all that could be measured about one operation that failed.
+- A Fault joins a failed Result to its operation's Explanation, and to what could be declared.
+- A Finding is the Faults that have one cause. The report prints a section for each.
 """
 
 from importlib import import_module

@@ -42,6 +42,7 @@ class Failure(Exception):
         self.case = case
         self.message = message
         self.table = table
+        self.earlier_error: Failure | None = None  # on a case asked before this wrong answer
 
     @property
     def is_stuck(self) -> bool:

@@ -168,6 +168,15 @@ class Plan:
     def declaring(self, **changes: Any) -> Plan:
         return replace(self, declared=replace(self.declared, **changes))
 
+    def includes(self, clause: str) -> bool:
+        return clause in (self.only or [clause]) and clause not in self.skip
+
+    def changes_from(self, other: Plan) -> dict[str, Any]:
+        """What it declares or skips differently."""
+        before = vars(other.declared)
+        changes = {name: now for name, now in vars(self.declared).items() if now != before[name]}
+        return changes if self.skip == other.skip else changes | {"skip": list(self.skip)}
+
     def keywords(self) -> dict[str, Any]:
         """The settings that are not at their defaults, as `plan_from` takes them."""
         chosen = differences(self)

@@ -1,6 +1,7 @@
 """A flag is suggested only on evidence of that very habit, and a false declaration still fails."""
 
 import math
+from statistics import mean, pstdev
 
 import pytest
 
@@ -154,8 +155,10 @@ def saturating(xs, ys, w, b, alpha, steps):
         {"descend": saturating},
         {"descend": lambda **given: list(map(math.trunc, flattened(RIGHT.descend(**given))))},
         {"descend": lambda w, b, **given: ([1e300 * v for v in w], 1e300 * b)},
+        {"descend": lambda w, b, **given: (list(map(int, w)), int(b))},
+        {"z_score": lambda xs: [[(x - mean(row)) / pstdev(row) for x in row] for row in xs]},
     ],
-    ids=["constant", "thresholded", "saturating", "truncated", "huge"],
+    ids=["constant", "thresholded", "saturating", "truncated", "huge", "never moves", "along rows"],
 )
 def test_a_likeness_to_a_habit_gets_no_flag(functions):
     assert [finding.declare for finding in verdict_on(**functions).findings] == [{}]

@@ -7,12 +7,18 @@ import sys
 
 import pytest
 
+from gdref.conformance.properties.suite import claims_under, clauses_under
+from gdref.conformance.report.text import clauses_in_specification
+from gdref.conformance.settings import Declaration
+
 from ..subjects.variants import ONE_FEATURE_MSE
 from ..support import ADAPTERS, ROOT, gdref_command, run
 from .commands import gdref_here
 
 RIGHT = (ADAPTERS / "adapter.py").read_text()
 WRONG = RIGHT.replace("b - alpha * db", "b + alpha * db")
+LISTED = len(clauses_under(Declaration()))
+OF_DESCEND = len({c.clause for c in claims_under(Declaration()) if "descend" in c.operations})
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +40,11 @@ def test_a_chatty_adapter_passes_and_no_file_is_left(tmp_path):
     result = check(tmp_path, chatty, "--json")
     report = json.loads(result.stdout)
     counts = report["passed"], report["failed"], report["skipped"]
-    assert (result.returncode, counts, report["observations"]) == (0, (8, 0, 10), [])
+    assert (result.returncode, counts, report["observations"]) == (
+        0,
+        (OF_DESCEND, 0, LISTED - OF_DESCEND),
+        [],
+    )
     assert (report["declarations"]["convention"], list(report["computes"])) == (
         "half_mse",
         ["dw", "db"],
@@ -50,7 +60,7 @@ def test_names_from_a_star_import_of_numpy_are_not_checked(tmp_path):
 def test_the_finding_comes_first_and_its_command_repeats_it(tmp_path):
     result = check(tmp_path, WRONG)
     assert result.returncode == 1 and result.stdout.startswith("MISTAKE wrong-sign:")
-    assert result.stdout.endswith("0 passed, 1 failed, 17 not checked\n")
+    assert result.stdout.endswith(f"0 passed, 1 failed, {LISTED - 1} not checked\n")
     again = shlex.split(result.stdout.split("Run it again: ")[1].splitlines()[0])
     repeated = gdref_here(*again[1:], cwd=tmp_path)
     assert repeated.stdout.split("Run it again")[0] == result.stdout.split("Run it again")[0]
@@ -58,9 +68,8 @@ def test_the_finding_comes_first_and_its_command_repeats_it(tmp_path):
 
 def test_the_commonest_first_run_gets_one_finding_and_one_command_that_passes(tmp_path):
     lines = check(tmp_path, ONE_FEATURE_MSE).stdout.splitlines()
-    assert [line for line in lines if line.startswith(("MISTAKE", "FAILURE"))] == [
-        "MISTAKE other-convention: it follows mse, not half_mse."
-    ]
+    [headline] = (line for line in lines if line.startswith(("MISTAKE", "FAILURE")))
+    assert headline.startswith("MISTAKE other-convention: your cost is twice the expected one")
     verbose = check(tmp_path, ONE_FEATURE_MSE, "--verbose").stdout
     assert verbose.count("waiting for") == 1 and "digits right" not in verbose
     [command] = (line.strip() for line in lines if "gdref check" in line)
@@ -191,14 +200,14 @@ def test_a_pass_is_short_and_says_how_little_was_checked(tmp_path):
     summary = [
         "Operations checked: predict",
         "Declared: --convention half_mse --precision float64",
-        "1 passed, 0 failed, 17 not checked",
+        f"1 passed, 0 failed, {LISTED - 1} not checked",
     ]
     assert check(tmp_path, SOUND_PREDICT).stdout.splitlines() == summary
     verbose = check(tmp_path, SOUND_PREDICT, "--verbose").stdout.splitlines()
-    assert (
-        verbose[0] == "This check cannot reach 20 of the specification's 38 clauses. The other 18:"
-    )
-    assert verbose[1].startswith("passed      MODEL-1") and verbose[19:] == ["", *summary]
+    clauses = len(clauses_in_specification())
+    reach = f"This check cannot reach {clauses - LISTED} of the specification's {clauses} clauses."
+    assert verbose[0] == f"{reach} The other {LISTED}:"
+    assert verbose[1].startswith("passed      MODEL-1") and verbose[1 + LISTED :] == ["", *summary]
 
 
 def test_sound_code_may_print_any_text_in_any_code_page(tmp_path, monkeypatch):
@@ -267,7 +276,7 @@ def test_without_the_extra_check_says_how_to_install_it_and_vectors_works():
 @pytest.mark.parametrize(
     "source, options, status, words",
     [
-        (RIGHT, "", 0, "8 passed, 10 skipped"),
+        (RIGHT, "", 0, f"{OF_DESCEND} passed, {LISTED - OF_DESCEND} skipped"),
         (WRONG, "", 1, "MISTAKE wrong-sign"),
         (RIGHT, "--convention mse --start -1e-05 0", 1, "MISTAKE other-convention"),
         ("", "", 1, "none of the operations"),

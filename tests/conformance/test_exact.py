@@ -7,8 +7,11 @@ import pytest
 
 import gdref
 from gdref.conformance import check
+from gdref.conformance.properties import basic
+from gdref.conformance.properties.claim import claims_in
 from gdref.conformance.properties.suite import clauses_under
 from gdref.conformance.protocol import ARGUMENTS
+from gdref.conformance.report.text import clauses_in_specification
 from gdref.conformance.settings import Declaration
 
 from ..subjects import reference
@@ -20,7 +23,9 @@ RIGHT = Routine()
 def test_gdref_passes_on_most_of_the_specification():
     report = check(**{name: getattr(reference, name) for name in ARGUMENTS}, exact=True)
     counts = [report.details[key] for key in ("passed", "failed", "skipped", "uncheckable")]
-    assert counts == [34, 0, 0, 4] and set(report.details["operations"]) == set(ARGUMENTS)
+    reached = len(clauses_under(Declaration(exact=True)))
+    assert counts == [reached, 0, 0, len(clauses_in_specification()) - reached]
+    assert set(report.details["operations"]) == set(ARGUMENTS)
 
 
 def test_the_sequential_update_and_another_convention_pass(monkeypatch):
@@ -200,4 +205,4 @@ def test_a_departure_from_the_bits_is_refused(declared):
 
 
 def test_no_further_clause_is_listed_without_its_flag():
-    assert len(clauses_under(Declaration())) == 18
+    assert set(clauses_under(Declaration())) <= {claim.clause for claim in claims_in(basic)}

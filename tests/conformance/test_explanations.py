@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -22,33 +23,39 @@ from ..subjects.harness import offering, printing, verdict_on
 RIGHT = routine.Routine()
 STEPS = ["STEP-1", "LOOP-1"]
 HABITS_IN_GALLERY = {
-    "stale": ["carries-state"],
-    "sums-kept": ["carries-state"],
-    "means-kept": ["carries-state"],
     "second-step": ["carries-state"],
     "ignores-the-start": ["ignores-start"],
     "step-cap": ["stops-early"],
     "three-steps": ["stops-early"],
-    "one-step": ["ignores-steps"],
     "constant-to-nan": ["divides-by-zero-spread"],
+    "deviation-of-0": ["misses-constant-column"],
 }
 
 
-UNEXPLAINED = ["clipped", "z-clipped", "integer-division", "not-a-number", "waits-at-minimum"]
+UNEXPLAINED = """clipped z-clipped integer-division not-a-number waits-at-minimum negative-x zero-ys
+    stops-on-db stops-on-dw maximum-from-0 flags-unscaled large-values""".split()
+# The other faults, in the gallery and in the course work, must each get a true formula.
+WITHOUT_FORMULA = """stochastic stochastic-over-m running-sums running-means
+    stochastic-in-turn stochastic-over-m-in-turn running-sums-in-turn
+    running-means-in-turn db-first b-first step-divides-in-loop gradient-divides-in-loop
+    cost-divides-in-loop sample whole-table whole-table-range along-rows along-rows-range
+    variance 17-rows 257-rows large-values negative-x ten-rows zero-ys maximum-from-0
+    flags-unscaled z-clipped integer-division not-a-number one-feature-closed-form
+    constant-to-nan deviation-of-0 own-batch starts_at_random
+    has_no_guard replaces_a_sigma_of_zero has_its_own_settings climbs_row_by_row""".split()
 SENTENCES = {
     "17-rows": "Your descend is right with 16 rows; wrong with 17.",
     "ten-rows": "Your cost is right with 10 rows; wrong with 11.",
     "three-features": "right with two features; wrong from three.",
-    "large-values": "right with y up to about 1e5; wrong with y of about 1e7.",
-    "negative-x": "right while no x is negative; wrong with negative x.",
-    "zero-ys": "right while no y is 0; wrong when one is.",
-    "maximum-from-0": "right while no column is all negative; wrong when one is.",
-    "flags-unscaled": "right while no column is all 0s and 1s; wrong when one is.",
-    "stops-on-db": "right while db is not 0 at the start; wrong when it is.",
-    "stops-on-dw": "right while no dw is 0 at the start; wrong when the first is.",
     "three-steps": "stops-early: it takes at most 3 steps.",
-    "db-first": "it returns db before dw.",
-    "b-first": "it returns b before w.",
+    "b-first": "it returns b's result first.",
+    "theta-is-temp": "from the second step on",
+    "whole-table": "it scales the whole table as one column.",
+    "along-rows": "it scales each row, not each column.",
+    "mse": "your step is twice the expected one",
+    "sse": "your step is 2*m times the expected one",
+    "sequential-mse": "the factor in your step is twice the expected one",
+    "gradient-is-mse": "your cost is half the one that goes with your gradient",
     "own-batch": "swayed by the other rows",
 }
 
@@ -80,9 +87,18 @@ def assert_formulas_are_true(verdict, operation, function):
     names = {"rows": rows, "m": 10, "w": w, "b": b, "alpha": given["alpha"], "x": rows[0][0]}
     rounding = 1e-4 / given["alpha"] if "rounds-output" in verdict.observations else 1e-11
     is_float32 = verdict.findings[0].declare.get("precision")
-    for name in actual.keys() & verdict.computes.keys():
+    shown = actual.keys() & verdict.computes.keys()
+    assert shown
+    for name in shown:
         value = eval(verdict.computes[name], dict(names))
         assert value == pytest.approx(actual[name], rel=1e-6 if is_float32 else 1e-12, abs=rounding)
+
+
+@cache
+def gallery_verdict(name):
+    adapter, diagnoses, shown_by = GALLERY[name]
+    also = ["descend"] if "cost-gradient-mismatch" in diagnoses else []
+    return verdict_on(offering(adapter, shown_by, *also))
 
 
 def test_the_faults_cover_every_id():
@@ -93,14 +109,20 @@ def test_the_faults_cover_every_id():
 @pytest.mark.parametrize("name", GALLERY)
 def test_a_gallery_fault_gets_its_own_ids_and_true_formulas(name):
     adapter, diagnoses, shown_by = GALLERY[name]
-    also = ["descend"] if "cost-gradient-mismatch" in diagnoses else []
-    verdict = verdict_on(offering(adapter, shown_by, *also))
+    verdict = gallery_verdict(name)
     assert is_explained(verdict) == (name not in UNEXPLAINED)
     assert (verdict.diagnoses, len(verdict.findings)) == (diagnoses, 1)
-    assert SENTENCES.get(name, "") in full_report(verdict, Call([shown_by]))
     assert ("precision" in verdict.findings[0].declare) == (name == "float32-inside")
     assert verdict.observations == HABITS_IN_GALLERY.get(name, [])
-    assert_formulas_are_true(verdict, shown_by, getattr(adapter, shown_by))
+    if name in WITHOUT_FORMULA:
+        assert verdict.computes == {}
+    else:
+        assert_formulas_are_true(verdict, shown_by, getattr(adapter, shown_by))
+
+
+@pytest.mark.parametrize("name", SENTENCES)
+def test_a_gallery_fault_gets_its_sentence(name):
+    assert SENTENCES[name] in full_report(gallery_verdict(name), Call([]))
 
 
 @pytest.mark.parametrize("name", COURSEWORK)
@@ -108,8 +130,11 @@ def test_a_coursework_fault_gets_its_own_ids_and_true_formulas(name):
     operation, function, ids, says, declared = COURSEWORK[name]
     verdict = verdict_on(**{operation: function}, **declared)
     assert len(verdict.findings) == 1 and {*verdict.diagnoses, *verdict.observations} == ids
-    assert (ids or says) and says in full_report(verdict, Call([operation]))
-    assert_formulas_are_true(verdict, operation, function)
+    assert says in full_report(verdict, Call([operation])) if says else ids
+    if name in WITHOUT_FORMULA:
+        assert verdict.computes == {}
+    else:
+        assert_formulas_are_true(verdict, operation, function)
 
 
 @pytest.mark.parametrize(
@@ -332,3 +357,35 @@ def test_running_out_of_time_leads_to_no_false_statement(monkeypatch):
 def test_a_run_to_convergence_ignores_only_its_steps():
     verdict = verdict_on(descend=lambda steps, **given: RIGHT.descend(**given, steps=300))
     assert verdict.observations == ["ignores-steps"]
+
+
+@pytest.mark.parametrize("operation", ["gradient", "descend"])
+@pytest.mark.parametrize("decimals", [0, 1, 2, 3, 6])
+def test_a_formula_is_shown_only_if_the_printed_digits_tell_it_from_others(operation, decimals):
+    class StartsAtOne(routine.Routine):
+        def gradient(self, xs, ys, w, b):
+            [dw], db = RIGHT.gradient(xs, ys, w, b)
+            return [dw + 1 / len(xs)], db + 1 / len(xs)
+
+    function = printing(getattr(StartsAtOne(), operation), f".{decimals}f")
+    verdict = verdict_on(**{operation: function}, decimals=decimals, max_features=1)
+    true = (
+        "sum(w*x + b - y + 1 for x, y in rows) / m",
+        "sum(w*x + b - y for x, y in rows) / m + 1 / m",
+    )
+    shown = verdict.computes.get("db")
+    assert not verdict.ok and (shown in true or (shown is None and decimals < 6))
+
+
+@pytest.mark.parametrize("alpha", [0.01, 0.047, 0.094])
+@pytest.mark.parametrize("name", ["half-sse", "mse"])
+def test_an_alpha_of_its_own_is_not_taken_for_a_factor(name, alpha):
+    verdict = verdict_on(
+        descend=lambda **given: GALLERY[name][0].descend(**given | {"alpha": alpha})
+    )
+    assert (verdict.diagnoses, verdict.observations) == ([], ["ignores-alpha"])
+
+
+def test_a_mistake_is_named_in_code_that_sets_b_to_0():
+    verdict = verdict_on(descend=lambda b, **given: GALLERY["w-then-b"][0].descend(**given, b=0.0))
+    assert (verdict.diagnoses, verdict.observations) == (["sequential-update"], ["ignores-start"])

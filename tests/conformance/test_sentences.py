@@ -8,8 +8,10 @@ import pytest
 from gdref.conformance import check
 from gdref.conformance.in_process import Call
 from gdref.conformance.report.text import one_line
+from gdref.conformance.settings import plan_from
+from gdref.conformance.subjects.program import Target
 
-from ..subjects import routine, variants
+from ..subjects import reference, routine, variants
 from ..subjects.gallery import GALLERY, capped, stops_on_a_flat
 from ..subjects.harness import verdict_on
 
@@ -94,14 +96,6 @@ def test_a_run_that_ends_early_only_one_way_has_no_early_return():
     assert "on purpose" not in report.text
 
 
-def test_a_fault_that_large_x_shows_too_is_not_put_down_to_y():
-    def gradient(**given):
-        dw, db = RIGHT.gradient(**given)
-        return [max(-1e3, min(value, 1e3)) for value in dw], db
-
-    assert verdict_on(gradient=gradient).explanations["gradient"].extent == ""
-
-
 def test_a_long_table_is_cut_to_the_rows_that_fail():
     report = check(cost=lambda xs, ys, w, b: RIGHT.cost(xs[:50], ys[:50], w, b))
     assert len(report.details["findings"][0]["inputs"]["xs"]) == 51
@@ -117,8 +111,8 @@ def from_y_and_doubled(xs, ys, w, b):
     [
         (
             {"gradient": from_y_and_doubled, "max_features": 1},
-            ["FAILURE in gradient: a wrong term.", "MISTAKE other-convention"],
-            "gradient: dw = 2·Σ (w·y + b − y)·x / m; other-convention",
+            ["FAILURE in gradient: a wrong term."],
+            "gradient: dw = 2·Σ (w·y + b − y)·x / m; db = 2·Σ (w·x + b − y) / m",
         ),
         (
             {"cost": GALLERY["m-minus-1"][0].cost, "descend": GALLERY["ascent"][0].descend},
@@ -131,7 +125,7 @@ def from_y_and_doubled(xs, ys, w, b):
                 "FAILURE in descend: wrong answer, even with convention='mse'.",
                 "MISTAKE other-convention",
             ],
-            "descend: right while db is not 0 at the start; wrong when it is; other-convention",
+            "descend: wrong answer; other-convention",
         ),
         (
             {"descend": lambda alpha, **given: capped(1000)(None, alpha=2 * alpha, **given)},
@@ -142,7 +136,7 @@ def from_y_and_doubled(xs, ys, w, b):
             "descend: stops-early; other-convention",
         ),
     ],
-    ids=["a term", "a sign", "an extent", "beneath a convention"],
+    ids=["a term", "a sign", "no known cause", "beneath a convention"],
 )
 def test_the_gravest_fault_leads(functions, wanted, line):
     assert headlines(check(**functions)) == wanted
@@ -177,3 +171,77 @@ def test_a_scaler_may_return_a_frame_over_numpy(library):
         return frames.DataFrame({str(j): list(column) for j, column in enumerate(columns)})
 
     assert check(z_score=z_score).ok
+
+
+def textbook_z_score(xs, ddof=0):
+    def deviation(column):
+        return RIGHT.deviation(column) * (len(column) / (len(column) - ddof)) ** 0.5
+
+    return [[(x - RIGHT.mean(c)) / deviation(c) for x, c in zip(row, zip(*xs))] for row in xs]
+
+
+ONE_GAP = "the formula is right, and constant columns are the one gap"
+
+
+@pytest.mark.parametrize(
+    "functions, way_out",
+    [
+        ({"z_score": textbook_z_score}, {}),
+        ({"z_score": GALLERY["deviation-of-0"][0].z_score}, {}),
+        ({"z_score": textbook_z_score, "min_max": GALLERY["constant-to-nan"][0].min_max}, {}),
+        ({"z_score": lambda xs: textbook_z_score(xs, ddof=1)}, {"ddof": 1}),
+        ({"z_score": textbook_z_score, "cost": GALLERY["mse"][0].cost}, {"convention": "mse"}),
+    ],
+)
+def test_a_scaler_that_fails_only_on_constants_is_told_so_and_how_to_pass(functions, way_out):
+    way_out = way_out | {"skip": ["SCALE-4"]}
+    report, call = check(**functions), Call(list(functions))
+    assert not report.ok and report.text.count(ONE_GAP) == 1
+    assert f"This passes:\n    {call.command_for(plan_from(way_out))}" in report.text
+    assert f"passes with {call.spelled(way_out)}" in one_line(verdict_on(**functions), call)
+    assert check(**functions, **way_out).ok
+
+
+def test_the_sheet_says_that_the_formula_is_right():
+    line = one_line(verdict_on(z_score=textbook_z_score), Target("adapter.py"))
+    assert line == f"z_score: {ONE_GAP}; passes with --skip SCALE-4"
+
+
+@pytest.mark.parametrize("settings", [{"only": "SCALE-4"}, {"skip": "SCALE-1"}, {"exact": True}])
+def test_a_formula_that_did_not_pass_is_not_called_right(settings):
+    report = check(z_score=textbook_z_score, **settings)
+    assert not report.ok and ONE_GAP not in report.text
+
+
+def test_skipping_constants_is_not_said_to_pass_beside_another_fault():
+    report = check(z_score=textbook_z_score, descend=GALLERY["ascent"][0].descend)
+    assert ONE_GAP in report.text and "This passes" not in report.text
+
+
+def test_an_error_on_the_smallest_table_hides_no_wrong_answer():
+    def cost(xs, ys, w, b):
+        print("the third row is", xs[2])
+        return RIGHT.cost(xs, ys, w, b) + 1
+
+    report = check(cost=cost, max_features=1)
+    [finding] = report.details["findings"]
+    assert (finding["kind"], len(finding["inputs"]["xs"])) == ("wrong answer", 3)
+    assert "no answer:\n    cost(xs=[[1.0], [3.0]], " in report.text and "IndexError" in report.text
+
+
+@pytest.mark.parametrize(
+    "keywords, words",
+    [
+        ({"descend": RIGHT.descend, "min_step": 1e-3}, "not tested"),
+        ({"descend": RIGHT.descend, "min_cost_change": 1e-3}, "not tested"),
+        ({"least_squares": RIGHT.least_squares}, "not tried on a redundant column"),
+    ],
+)
+def test_a_pass_says_what_it_did_not_test(keywords, words):
+    report = check(**keywords)
+    assert report.ok and words in report.text and words in report.details["note"]
+
+
+def test_there_is_no_such_note_where_it_does_not_apply():
+    assert check(cost=RIGHT.cost, min_step=1e-3).details["note"] is None
+    assert check(least_squares=reference.least_squares, exact=True).details["note"] is None

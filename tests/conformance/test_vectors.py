@@ -59,19 +59,13 @@ def test_version_1_keeps_its_ids_and_their_meaning(added, digest):
     assert json.loads(printed())["version"] == 1
 
 
-class GuardsByDeviation(Routine):
-    def z_score(self, xs):
-        scales = [(self.mean(column), self.deviation(column) or 1) for column in zip(*xs)]
-        return [[(x - center) / spread for x, (center, spread) in zip(row, scales)] for row in xs]
-
-
 @pytest.mark.parametrize(
     "adapter, name",
     [
         (GALLERY["maximum-from-0"][0], "min_max/all-negative"),
         (GALLERY["zero-ys"][0], "gradient/with-zeros"),
         (GALLERY["flags-unscaled"][0], "z_score/zeros-and-ones"),
-        (GuardsByDeviation(), "z_score/constant-that-rounds"),
+        (GALLERY["deviation-of-0"][0], "z_score/constant-that-rounds"),
     ],
 )
 def test_a_fault_that_real_data_would_meet_fails(adapter, name):

@@ -101,7 +101,8 @@ def test_gdref_is_the_first_subject(monkeypatch, convention, update):
     monkeypatch.setattr(reference, "UPDATE", update)
     verdict = verdict_on(reference, convention=convention, update=update)
     assert_passes(verdict)
-    assert verdict.count("not checked") == (0 if update == "simultaneous" else 4)
+    obstacles = {result.obstacle for result in verdict.by_clause.values()} - {""}
+    assert obstacles == (set() if update == "simultaneous" else {"is about gradient descent only"})
     assert set(verdict.grades.values()) == {15}
 
 

@@ -6,16 +6,15 @@ from gdref.conformance.diagnosis.mistakes import ADVICE
 from gdref.conformance.diagnosis.observations import OBSERVATIONS
 from gdref.conformance.properties.suite import EVERY_CLAIM
 from gdref.conformance.protocol import ARGUMENTS
-from gdref.conformance.report.text import CLAUSES_IN_SPECIFICATION
+from gdref.conformance.report.text import clauses_in_specification
 
 from ..pages import ID, PAGES, blocks, cited, text
-from ..support import ADAPTERS, CORE, ROOT, gdref_command
+from ..support import ADAPTERS, ROOT, gdref_command
 
 
 def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
     clauses = re.findall(rf"^\*\*({ID})\.\*\*", text(ROOT / "docs" / "spec.md"), re.M)
-    assert len(clauses) == len(set(clauses)) == CLAUSES_IN_SPECIFICATION
-    assert cited(CORE) == set(clauses)
+    assert sorted(clauses) == sorted(clauses_in_specification())
     in_suite = {claim.clause for claim in EVERY_CLAIM}
     assert in_suite | cited((ROOT / "tests").rglob("test_*.py")) == set(clauses)
     assert {c for page in PAGES for c in re.findall(ID, text(page))} - {"UTF-8"} == set(clauses)

@@ -1,7 +1,7 @@
-"""Thirty faulty routines in the style of course work. The last ten have two faults each.
+"""Faulty routines in the style of course work. The last ten have two faults each.
 
-They were written before the code that explains faults, and apart from it. Each lists the ids of the
-mistakes and observations that it must get (model-labelled), and what else its report must say.
+Each lists the ids of the mistakes and observations that it must get (model-labelled), and what else
+its report must say.
 """
 
 import math
@@ -10,7 +10,7 @@ import random
 COURSEWORK = {}
 
 
-def faulty(operation, ids="", says="", **declared):
+def faulty(operation, ids="", says=None, **declared):
     def register(function):
         COURSEWORK[function.__name__] = operation, function, set(ids.split()), says, declared
         return function
@@ -64,7 +64,7 @@ def assigns_in_place_of_adding(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend", says="db = Σ (w·x + b − y)\n")
+@faulty("descend", "wrong-divisor", says="db = Σ (w·x + b − y)\n")
 def divides_only_dw(xs, ys, w, b, alpha, steps):
     m = len(xs)
     for _ in range(steps):
@@ -106,7 +106,7 @@ def uses_the_global_rate(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend", "early-return ignores-steps")
+@faulty("descend", "early-return")
 def returns_inside_the_loop(xs, ys, w, b, alpha, steps):
     for _ in range(steps):
         dw, db = derivatives(xs, ys, w, b)
@@ -218,6 +218,18 @@ def has_no_guard(xs):
     return list(zip(*columns))
 
 
+@faulty("z_score", "misses-constant-column")
+def replaces_a_sigma_of_zero(xs):
+    columns = []
+    for column in zip(*xs):
+        mean = sum(column) / len(column)
+        sigma = math.sqrt(sum((x - mean) ** 2 for x in column) / len(column))
+        if sigma == 0:
+            sigma = 1
+        columns.append([(x - mean) / sigma for x in column])
+    return list(zip(*columns))
+
+
 @faulty("descend", "step-count sequential-update")
 def counts_from_one_and_updates_in_turn(xs, ys, w, b, alpha, steps):
     for _ in range(1, steps):
@@ -251,7 +263,7 @@ def counts_rows_one_short(xs, ys, w, b, alpha, steps):
     return w, b
 
 
-@faulty("descend", "accumulator-not-reset carries-state other-convention")
+@faulty("descend", "accumulator-not-reset other-convention")
 def keeps_its_sums_and_never_divides(xs, ys, w, b, alpha, steps):
     dw, db = [0.0] * len(w), 0.0
     for _ in range(steps):

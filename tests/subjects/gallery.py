@@ -50,6 +50,16 @@ def aliased_temporary(self, xs, ys, w, b, alpha):
     return theta[1:], theta[0]
 
 
+def assigns_the_temporary(self, xs, ys, w, b, alpha, steps):
+    theta, temp = [b, *w], [0.0] * (len(w) + 1)
+    for _ in range(steps):
+        for j in range(len(theta)):
+            dw, db = self.gradient(xs, ys, theta[1:], theta[0])
+            temp[j] = theta[j] - alpha * [db, *dw][j]
+        theta = temp
+    return theta[1:], theta[0]
+
+
 def stale(self, xs, ys, w, b, alpha, steps):
     slopes = self.gradient(xs, ys, w, b)
     for _ in range(steps):
@@ -108,6 +118,19 @@ def first_feature_only(_, xs, ys):
 def unguarded(_, xs, center, spread):
     scales = [(center(column), spread(column) or math.nan) for column in zip(*xs)]
     return [[(x - c) / s for x, (c, s) in zip(row, scales)] for row in xs]
+
+
+def guarded_by_spread(_, xs, center, spread):
+    scales = [(center(column), spread(column) or 1.0) for column in zip(*xs)]
+    return [[(x - c) / s for x, (c, s) in zip(row, scales)] for row in xs]
+
+
+def as_one_column(_, xs, center, spread):
+    return RIGHT.scale([[x] for row in xs for x in row], center, spread)
+
+
+def along_rows(self, xs, center, spread):
+    return list(zip(*unguarded(self, list(zip(*xs)), center, spread)))
 
 
 def hangs_at_minimum(self, xs, ys, w, b, alpha, steps):
@@ -171,6 +194,7 @@ fault("w-then-b", "sequential-update", step=w_then_b)
 fault("b-then-w", "sequential-update", step=b_then_w)
 fault("one-at-a-time", "sequential-update", base=Sequential)
 fault("aliased-temporary", "sequential-update", step=aliased_temporary)
+fault("theta-is-temp", "sequential-update", descend=assigns_the_temporary)
 fault("mse", "other-convention", divisor=lambda _, xs: len(xs) / 2)
 fault("half-sse", "other-convention", divisor=lambda _, xs: 1)
 fault("sse", "other-convention", divisor=lambda _, xs: 0.5)
@@ -198,10 +222,22 @@ fault("stochastic", "per-row-update", step=per_row(False))
 fault("stochastic-over-m", "per-row-update", step=per_row(True))
 fault("running-sums", "per-row-update", step=per_row(False, running=True))
 fault("running-means", "per-row-update", step=per_row(True, running=True))
-fault("stochastic-in-turn", "per-row-update", step=per_row(False, in_turn=True))
-fault("stochastic-over-m-in-turn", "per-row-update", step=per_row(True, in_turn=True))
-fault("running-sums-in-turn", "per-row-update", step=per_row(False, running=True, in_turn=True))
-fault("running-means-in-turn", "per-row-update", step=per_row(True, running=True, in_turn=True))
+fault("stochastic-in-turn", "per-row-update sequential-update", step=per_row(False, in_turn=True))
+fault(
+    "stochastic-over-m-in-turn",
+    "per-row-update sequential-update",
+    step=per_row(True, in_turn=True),
+)
+fault(
+    "running-sums-in-turn",
+    "per-row-update sequential-update",
+    step=per_row(False, running=True, in_turn=True),
+)
+fault(
+    "running-means-in-turn",
+    "per-row-update sequential-update",
+    step=per_row(True, running=True, in_turn=True),
+)
 fault("first-row", "skipped-row", errors=without(0))
 fault("last-row", "skipped-row", errors=without(-1))
 fault(
@@ -240,6 +276,11 @@ fault(
     "z_score",
     deviation=lambda _, c: RIGHT.deviation(c) * math.sqrt(len(c) / (len(c) - 1)),
 )
+fault("whole-table", "wrong-axis", "z_score", scale=as_one_column)
+fault("whole-table-range", "wrong-axis", "min_max", scale=as_one_column)
+fault("along-rows", "wrong-axis", "z_score", scale=along_rows)
+fault("along-rows-range", "wrong-axis", "mean_normalization", scale=along_rows)
+fault("variance", "missing-root", "z_score", deviation=lambda _, c: RIGHT.deviation(c) ** 2)
 
 fault("gradient-0.01%-off", gradient=times(1.0001))
 fault("gradient-1e-11-off", gradient=times(1 + 1e-11))
@@ -287,4 +328,5 @@ fault("waits-at-minimum", descend=hangs_at_minimum)
 fault("root-cost", "", "cost", cost=lambda _, **given: math.sqrt(RIGHT.cost(**given)))
 fault("one-feature-closed-form", "", "least_squares", least_squares=first_feature_only)
 fault("constant-to-nan", "", "min_max", scale=unguarded)
+fault("deviation-of-0", "", "z_score", scale=guarded_by_spread)
 fault("own-batch", "", "predict", predict=lambda s, xs, w, b: RIGHT.predict(s.z_score(xs), w, b))

@@ -7,17 +7,38 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...errors import InvalidInput
+from ...mse import Convention
 from ..expected.comparison import Ask, Subject
 from ..failure import Failure
-from ..properties.suite import Offer, Result, clauses_under, try_claims
+from ..properties.suite import EVERY_CLAIM, Offer, Result, clauses_under, try_claims
 from ..settings import LOOSENING, Plan
 from .explain import explain
-from .explanation import Explanation
-from .findings import Fault, Finding, findings_from, merged
+from .explanation import YOURS, Explanation
+from .findings import (
+    CONSTANTS_CLAUSE,
+    CONSTANTS_ONLY,
+    Fault,
+    Finding,
+    findings_from,
+    is_constants_only,
+    merged,
+)
+from .textbook import c_for
 
 OF_THE_SLOPE = ("gradient", "descend")
 WIDENING = {*LOOSENING, "precision"}
 DIVISOR_NAMES = {0: "m", 1: "m - 1"}
+# The ratio of two factors, by its values at m = 1 and m = 2.
+RATIOS: dict[tuple[float, float], str] = {
+    (2, 2): "twice",
+    (1 / 2, 1 / 2): "half",
+    (1, 2): "m times",
+    (2, 4): "2*m times",
+    (1 / 2, 1): "m/2 times",
+    (1, 1 / 2): "1/m times",
+    (2, 1): "2/m times",
+    (1 / 2, 1 / 4): "1/(2*m) times",
+}
 
 
 def diagnose(
@@ -27,11 +48,13 @@ def diagnose(
     explanations = explained(Subject(ask, plan.declared), results, seconds)
     faults = faults_among(results, explanations, offer.operations, plan)
     faults, retrial = with_excuses(ask, plan, offer, faults)
-    faults = list(map(without_idle_advice, faults))
     beneath = list(faults_beneath(ask, faults, retrial, seconds)) if retrial else []
-    is_settled = all(fault.is_excused for fault in faults)
-    passing = retrial.plan if retrial and is_settled and not retrial.failed else None
-    return findings_from(faults, beneath, passing), explanations
+    faults = [
+        fault if goes_away(fault, retrial) else replace(fault, declare={}) for fault in faults
+    ]
+    last_trial = retrial or Trial(plan=plan, failed=[fault.result for fault in faults])
+    is_settled = all(fault.is_excused or fault.unnamed == CONSTANTS_ONLY for fault in faults)
+    return findings_from(faults, beneath, last_trial.passing if is_settled else None), explanations
 
 
 def explained(subject: Subject, results: list[Result], seconds: float) -> dict[str, Explanation]:
@@ -53,7 +76,7 @@ def faults_among(
 ) -> list[Fault]:
     declared = plan.declared
     # The convention of each operation that has a factor. One that passed follows the declared one.
-    follows: dict[str, str | None] = {name: declared.convention_of(name) for name in offered}
+    follows: dict[str, Convention | None] = {name: declared.convention_of(name) for name in offered}
     follows |= {name: explanation.convention for name, explanation in explanations.items()}
     faults = []
     for result in results:
@@ -67,26 +90,34 @@ def fault_from(
     result: Result,
     failure: Failure,
     explanation: Explanation,
-    follows: dict[str, str | None],
+    follows: dict[str, Convention | None],
     plan: Plan,
 ) -> Fault:
     declared = plan.declared
     mistakes, declare = dict(explanation.mistakes), dict(explanation.flags)
     if "ddof" in declare:
         used, wanted = DIVISOR_NAMES[declare["ddof"]], DIVISOR_NAMES[declared.ddof]
-        mistakes["sample-deviation"] = f"z-scores divide by {used}, not {wanted}"
+        mistakes["sample-deviation"] = f"its variance divides by {used}, not {wanted}"
 
     wanted = declared.convention_of(failure.case.operation)
-    if explanation.convention not in (None, wanted):
+    if explanation.convention and explanation.convention != wanted:
         of_cost = follows.get("cost")
-        of_slopes = {follows[name] for name in OF_THE_SLOPE if follows.get(name)}
+        of_slopes = {follows.get(name) for name in OF_THE_SLOPE} - {None}
         of_slope = next(iter(of_slopes)) if len(of_slopes) == 1 else None
         if of_cost and of_slope and of_cost != of_slope:
-            text = f"the cost has the factor of {of_cost}, but the gradient that of {of_slope}"
-            mistakes["cost-gradient-mismatch"] = text
+            mistakes["cost-gradient-mismatch"] = (
+                f"your cost is {times(of_cost, of_slope)} the one that goes with your gradient"
+                f" (the cost follows the convention {of_cost}, and the gradient {of_slope})"
+            )
             declare = {"convention": of_slope, "cost_convention": of_cost} | declare
         else:
-            mistakes["other-convention"] = f"it follows {explanation.convention}, not {wanted}"
+            yours = f"your {YOURS[failure.case.operation]}"
+            if explanation.is_faulty:  # then more than its factor is off
+                yours = f"the factor in {yours}"
+            mistakes["other-convention"] = (
+                f"{yours} is {times(explanation.convention, wanted)} the expected one"
+                f" (it follows the convention {explanation.convention}, not {wanted})"
+            )
             if len(of_slopes) <= 1:  # no declaration covers a gradient and a step that differ
                 both = ["convention", "cost_convention"]
                 names = both if declared.cost_convention else both[:1]
@@ -96,18 +127,36 @@ def fault_from(
     return Fault(result, failure, explanation, plan, mistakes=mistakes, declare=declare)
 
 
-class Retrial(NamedTuple):
-    """The whole check again, under what the evidence says to declare."""
+def times(used: Convention, wanted: Convention) -> str:
+    """How the factor that is used compares with the wanted one, such as "twice" or "m times"."""
+    at_one_row, at_two = (c_for(used, m) / c_for(wanted, m) for m in (1, 2))
+    return RATIOS[at_one_row, at_two]
+
+
+class Trial(NamedTuple):
+    """One whole check. A retrial is under what the evidence says to declare."""
 
     plan: Plan
     failed: list[Result]
 
     @property
+    def beyond_constants(self) -> list[Result]:
+        return [result for result in self.failed if not is_constants_only(result, self.plan)]
+
+    @property
     def still_wrong(self) -> set[str]:
-        return {result.operation for result in self.failed if not result.claim.is_exact}
+        return {result.operation for result in self.beyond_constants if not result.claim.is_exact}
+
+    @property
+    def passing(self) -> Plan | None:
+        """No clause builds on that of constant columns, so skipping it changes no other result."""
+        if self.beyond_constants:
+            return None
+        skip = (*self.plan.skip, CONSTANTS_CLAUSE)
+        return replace(self.plan, skip=skip) if self.failed else self.plan
 
 
-def retried(ask: Ask, plan: Plan, offer: Offer, declare: dict[str, Any]) -> Retrial | None:
+def retried(ask: Ask, plan: Plan, offer: Offer, declare: dict[str, Any]) -> Trial | None:
     try:
         amended = plan.declaring(**declare)
         listed = clauses_under(amended.declared)  # another update has other clauses
@@ -117,12 +166,12 @@ def retried(ask: Ask, plan: Plan, offer: Offer, declare: dict[str, Any]) -> Retr
     results = try_claims(Subject(ask, amended.declared), amended, offer)
     if not any(result.operation for result in results):
         return None
-    return Retrial(plan=amended, failed=[result for result in results if result.failure])
+    return Trial(plan=amended, failed=[result for result in results if result.failure])
 
 
 def with_excuses(
     ask: Ask, plan: Plan, offer: Offer, faults: list[Fault]
-) -> tuple[list[Fault], Retrial | None]:
+) -> tuple[list[Fault], Trial | None]:
     """Mark the faults that pass once they are declared."""
     attempts = [faults]
     if any(fault.explanation.may_be_float32 for fault in faults):
@@ -142,16 +191,31 @@ def with_excuses(
     return faults, next(iter(retrials), None)
 
 
-def is_excused(fault: Fault, retrial: Retrial) -> bool:
+def is_excused(fault: Fault, retrial: Trial) -> bool:
     is_in_doubt = fault.explanation.is_faulty or fault.result.claim.is_exact
-    return not is_in_doubt and fault.operation not in retrial.still_wrong
+    if is_in_doubt or fault.unnamed == CONSTANTS_ONLY:
+        return False
+    return fault.operation not in retrial.still_wrong
+
+
+def goes_away(fault: Fault, retrial: Trial | None) -> bool:
+    """Whether its claim passed once it was declared. Only then is the declaration suggested."""
+    if fault.is_excused:
+        return True
+    # A wider bound can hide a fault from one claim, so under it the whole operation must pass.
+    if retrial is None or fault.explanation.is_faulty or fault.declare.keys() & WIDENING:
+        return False
+    up_to_it = EVERY_CLAIM[: EVERY_CLAIM.index(fault.result.claim) + 1]
+    return not any(r.operation == fault.operation and r.claim in up_to_it for r in retrial.failed)
 
 
 def faults_beneath(
-    ask: Ask, faults: list[Fault], retrial: Retrial, seconds: float
+    ask: Ask, faults: list[Fault], retrial: Trial, seconds: float
 ) -> Iterator[Fault]:
     """What is still wrong once a factor or a habit is declared, and is graver than that."""
-    hidden = {f.operation for f in faults if f.declare and not f.explanation.is_faulty}
+    hidden = {
+        f.operation for f in faults if f.declare.keys() - WIDENING and not f.explanation.is_faulty
+    }
     for result in retrial.failed:
         if result.failure and result.operation in hidden and not result.claim.is_exact:
             hidden.remove(result.operation)
@@ -164,11 +228,3 @@ def as_float32(fault: Fault) -> Fault:
     if not fault.explanation.may_be_float32:
         return fault
     return replace(fault, declare=fault.declare | {"precision": "float32"})
-
-
-def without_idle_advice(fault: Fault) -> Fault:
-    """A wider bound is advised only if the operation then passes, or a fault shows beneath it."""
-    if fault.is_excused or fault.explanation.is_faulty:
-        return fault
-    declare = {name: value for name, value in fault.declare.items() if name not in WIDENING}
-    return replace(fault, declare=declare)

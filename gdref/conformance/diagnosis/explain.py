@@ -21,10 +21,9 @@ from .extent import extent
 from .formulas.formula import QUANTITIES, right_formulas
 from .formulas.recovery import Recovery
 from .formulas.samples import Sampler
+from .naming import named_mistakes
 from .of_descent import explain_descent
-from .of_formulas import explain_formulas, to_account_for
 from .probes import GENTLE_ALPHA, is_right, reply_to, some_probes, usual_probe
-from .sums import explain_order, explain_sums
 
 OWN_SETTINGS = {"ignores-alpha", "ignores-steps", "ignores-start", "stops-early"}
 USUAL_TOLERANCE, USUAL_STEPS = 0.01, 1000  # for a black box
@@ -49,8 +48,10 @@ def explain_within_limits(subject: Subject, failure: Failure) -> Explanation:
     narrow = subject.assuming(max_features=subject.declared.min_features) if most else subject
 
     # A black box may start at random, and its last digits do not matter.
-    if operation == "fit" or reply_to(narrow, usual_probe(narrow, operation)) is None:
+    if operation == "fit":
         found = Explanation()
+    elif reply_to(narrow, usual_probe(narrow, operation)) is None:  # it may answer on other tables
+        found = named_mistakes(narrow, operation)
     elif seen := dict(observations.chance(narrow, operation)):
         found = Explanation(observations=seen)
     else:
@@ -115,8 +116,7 @@ def explain_through_rounding(subject: Subject, failure: Failure) -> Explanation:
     rounding: dict[str, Any] = dict(undeclared_rounding(subject, operation))
     seen = {}
     for unit, count in rounding.items():
-        example = limits.some_numbers(subject, operation)[0]
-        seen["rounds-output"] = f"its numbers are cut to {count} {unit}, as in {example!r}"
+        seen["rounds-output"] = f"its numbers are cut to {count} {unit}"
     subject = subject.assuming(**rounding)
     found = explain_operation(subject, failure)
 
@@ -126,6 +126,8 @@ def explain_through_rounding(subject: Subject, failure: Failure) -> Explanation:
         found = explain_operation(subject.assuming(precision="float32"), failure)
         if not may_be_float32:
             rounding["precision"] = "float32"
+        elif not found.is_faulty:  # its formulas are right only if float32, a guess, is true
+            found = replace(found, formulas={})
     return replace(
         found,
         observations=seen | found.observations,
@@ -148,23 +150,17 @@ def undeclared_rounding(subject: Subject, operation: str) -> dict[str, int]:
 
 def explain_operation(subject: Subject, failure: Failure) -> Explanation:
     operation = failure.case.operation
-    if operation in ("gradient", "descend", "least_squares") and (
-        found := explain_order(subject, operation)
-    ):
-        return found
-    if operation in ("cost", "gradient") and (found := explain_sums(subject, operation)):
-        return found
-
     if operation == "descend":
         found = explain_descent(subject, failure)
-    elif operation in QUANTITIES:
-        found = explain_formulas(Recovery(Sampler(subject, operation), to_account_for(failure)))
     elif operation == HISTORY:
         found = explain_history(subject)
-    elif operation in SCALERS:
-        found = explain_scaler(subject, operation)
     else:
-        found = explain_closed_form(subject)
+        found = named_mistakes(subject, operation)
+        if operation in QUANTITIES and not found.has_no_formula:
+            formulas = Recovery(Sampler(subject, operation), [failure.case]).formulas()
+            found = replace(found, formulas=formulas)
+        elif operation in SCALERS:
+            found = replace(found, observations=dict(observations.zero_spread(subject, operation)))
     assumed = as_explained(subject, operation, found)
     right = right_formulas(operation, assumed.declared)
     return replace(
@@ -181,31 +177,4 @@ def explain_history(subject: Subject) -> Explanation:
             return Explanation(convention=convention)
         if is_right(subject.assuming(cost_convention=convention), cases):
             return Explanation(flags={"cost_convention": convention})
-    return Explanation()
-
-
-def explain_scaler(subject: Subject, operation: str) -> Explanation:
-    cases = some_probes(subject, operation)
-    other_ddof = 1 - subject.declared.ddof
-    is_other = is_right(subject.assuming(ddof=other_ddof), cases) and not is_right(subject, cases)
-    return Explanation(
-        observations=dict(observations.zero_spread(subject, operation)),
-        flags={"ddof": other_ddof} if is_other else {},
-    )
-
-
-def explain_closed_form(subject: Subject) -> Explanation:
-    cases = some_probes(subject, "least_squares")
-    if is_right(subject, cases):
-        return Explanation()
-    # If a row is left out, then an extra row in its place leaves the right answer.
-    for text, is_first in ("the first row is left out", True), ("the last row is left out", False):
-
-        def ask_with_extra_row(case: Case, is_first: bool = is_first) -> list[float]:
-            at = 0 if is_first else case.m
-            xs = [*case.xs[:at], [1.0] * case.n, *case.xs[at:]]
-            return subject.ask(replace(case, xs=xs, ys=[*case.ys[:at], 0.0, *case.ys[at:]]))
-
-        if is_right(Subject(ask_with_extra_row, subject.declared), cases):
-            return Explanation(mistakes={"skipped-row": text})
     return Explanation()

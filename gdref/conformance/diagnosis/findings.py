@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from ..cases.published import FORMULA_CLAUSES
 from ..failure import Failure, Kind
-from ..properties.suite import Result
+from ..properties.suite import FAILED, Result
 from ..protocol import HISTORY
 from ..settings import Declaration, Plan
 from .explanation import Explanation
@@ -22,8 +23,17 @@ BUILT_FROM = {
 SEQUENTIAL_ORDER = "The declared order is w_1, ..., w_n, b, one at a time."
 # What has no name has a place among the named mistakes too.
 WRONG_TERM, UNEXPLAINED, HABIT = "a wrong term", "unexplained", "a habit or a limit is not declared"
+CONSTANTS_ONLY = "the formula is right, and constant columns are the one gap"
 UNJUDGED = "no verdict"
-GRAVITY = [WRONG_TERM, *OF_SUBSTANCE, UNEXPLAINED, *OF_FACTOR, HABIT, UNJUDGED]
+GRAVITY = [WRONG_TERM, *OF_SUBSTANCE, UNEXPLAINED, *OF_FACTOR, HABIT, CONSTANTS_ONLY, UNJUDGED]
+CONSTANTS_CLAUSE = "SCALE-4"
+
+
+def is_constants_only(result: Result, plan: Plan) -> bool:
+    """Whether a scaler is wrong on constant columns alone. They are asked after its formula."""
+    if result.claim.clause != CONSTANTS_CLAUSE or result.status != FAILED or plan.declared.exact:
+        return False
+    return plan.includes(FORMULA_CLAUSES[result.operation])
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,9 @@ class Fault:
         """The part of it that no named mistake accounts for, if there is one."""
         if self.failure.kind is Kind.NO_VERDICT:
             return UNJUDGED
-        if self.explanation.wrong_terms:
+        if is_constants_only(self.result, self.plan):
+            return CONSTANTS_ONLY
+        if self.explanation.has_wrong_term:
             return WRONG_TERM
         if self.is_excused:
             return "" if self.mistakes else HABIT
@@ -85,7 +97,9 @@ class Finding:
         """The ids of its mistakes, and what has no name, from the gravest on."""
         unnamed = self.faults[0].unnamed
         is_said = unnamed == HABIT and self.mistakes
-        return sorted(filter(None, [*self.mistakes, "" if is_said else unnamed]), key=GRAVITY.index)
+        on_constants = [f.unnamed for f in self.faults if f.unnamed == CONSTANTS_ONLY]
+        causes = [*self.mistakes, "" if is_said else unnamed, *on_constants]
+        return [cause for cause in GRAVITY if cause in causes]
 
     @property
     def observations(self) -> dict[str, str]:
@@ -93,7 +107,9 @@ class Finding:
 
     @property
     def declare(self) -> dict[str, Any]:
-        return merged([fault.declare for fault in self.faults])
+        """The settings with which it goes away."""
+        skip = {"skip": [CONSTANTS_CLAUSE]} if CONSTANTS_ONLY in self.causes else {}
+        return merged([fault.declare for fault in self.faults]) | skip
 
     @property
     def may_stop_on_purpose(self) -> bool:
@@ -131,6 +147,8 @@ def findings_from(faults: list[Fault], beneath: list[Fault], passing: Plan | Non
 
 
 def have_one_cause(earlier: Fault, later: Fault) -> bool:
+    if CONSTANTS_ONLY in (earlier.unnamed, later.unnamed):
+        return earlier.unnamed == later.unnamed
     if earlier.is_excused or later.is_excused:
         return earlier.is_excused and later.is_excused
     if earlier.mistakes or later.mistakes:

@@ -1,4 +1,4 @@
-"""Observe habits, by varying one thing at a time. Each finding is a sentence with its evidence."""
+"""Observe habits, by varying one thing at a time."""
 
 from __future__ import annotations
 
@@ -11,10 +11,20 @@ from typing import Any
 
 from ..case import Case
 from ..cases.published import with_constant_column
-from ..expected.comparison import MOST_SHOWN, Subject
+from ..cases.shaped import rounding_constants
+from ..expected.comparison import Subject
 from ..failure import Failure
 from ..settings import STARTS
-from .probes import FEW_STEPS, GENTLE_ALPHA, Reply, differ, reply_to, some_probes, usual_probe
+from .probes import (
+    FEW_STEPS,
+    GENTLE_ALPHA,
+    Reply,
+    differ,
+    is_right,
+    reply_to,
+    some_probes,
+    usual_probe,
+)
 
 Observation = tuple[str, str]  # an id, and what was seen
 
@@ -28,6 +38,7 @@ OBSERVATIONS = (
     "carries-state",
     "rounds-output",
     "divides-by-zero-spread",
+    "misses-constant-column",
 )
 REPEATS = 4
 FAR = 1e6  # a start so distant that no sound run of a few steps forgets it
@@ -35,13 +46,12 @@ LEAST_ALPHA = 1e-30  # a step this small is lost in any start but 0, and is with
 OTHER_ALPHAS = (GENTLE_ALPHA / 2, 0.1, 1e-5, LEAST_ALPHA)
 OTHER_STEPS = (2 * FEW_STEPS, 1, 2, 100)
 FLAT = 1e-3  # x this small leaves a direction that descent takes millions of steps to settle
-
-
-def shown(numbers: list[float]) -> str:
-    first = ", ".join(f"{number:.6g}" for number in numbers[:MOST_SHOWN])
-    return (
-        f"[{first}]" if len(numbers) <= MOST_SHOWN else f"[{first}, ...] ({len(numbers)} numbers)"
-    )
+ROUNDED_MEAN = (
+    "it scales a column of 3s to zeros, but not every constant column. In floats the mean of equal"
+    " numbers can round, and then their standard deviation is tiny but not 0. So a test for a"
+    " deviation of 0 misses them"
+)
+CONSTANT_CURE = "Where a column's maximum equals its minimum, divide by 1 instead"
 
 
 def chance(subject: Subject, operation: str) -> Iterator[Observation]:
@@ -49,10 +59,8 @@ def chance(subject: Subject, operation: str) -> Iterator[Observation]:
     is_descent = operation == "descend"
     for case in telling_runs(subject) if is_descent else [usual_probe(subject, operation)]:
         first, *others = (reply_to(subject, case) for _ in range(REPEATS))
-        different = [other for other in others if other and differ(subject, case, first, other)]
-        if first and different:
-            evidence = f"{shown(first)}, then {shown(different[0])}"
-            yield "not-repeatable", f"the same request gave {evidence}"
+        if any(differ(subject, case, first, other) for other in others):
+            yield "not-repeatable", "the same input gave different answers"
             if is_descent and not subject.declared.own_start:
                 yield from random_start(subject)
             return
@@ -64,8 +72,7 @@ def random_start(subject: Subject) -> Iterator[Observation]:
     start = [FAR * value for value in flat.point]
     end = reply_to(subject, replace(flat.at(start), alpha=LEAST_ALPHA, steps=1))
     if end and math.hypot(*end) < math.hypot(*start) / math.sqrt(FAR):
-        evidence = f"from {shown(start)} it ended at {shown(end)}"
-        yield "ignores-start", f"it does not start from the given w and b: {evidence}"
+        yield "ignores-start", "it does not start from the given w and b"
 
 
 def telling_runs(subject: Subject) -> list[Case]:
@@ -82,31 +89,25 @@ def is_ignored(subject: Subject, change: Callable[[Case], Case]) -> bool:
 
 
 def ignored_settings(subject: Subject) -> Iterator[Observation]:
-    case = usual_probe(subject, "descend")
-    reply = reply_to(subject, case)
-    if reply is None:
-        return
-    same = f"both give {shown(reply)}"
-
     changes: dict[str, Callable[[Case], Case]] = {
         "w": lambda case: replace(case, w=[2 * value + 1 for value in case.w]),
         "b": lambda case: replace(case, b=2 * case.b + 1),
     }
     ignored = " and ".join(name for name, change in changes.items() if is_ignored(subject, change))
     if ignored and not subject.declared.own_start:
-        yield "ignores-start", f"it does not start from the given {ignored}: two starts {same}"
+        yield "ignores-start", f"it does not start from the given {ignored}"
 
     if never_moves(subject):
         yield (
             "never-moves",
-            f"whatever y is, it is at {shown(reply)} after {case.steps} steps. An update that is"
-            " not stored does that, and so does 1/m in whole numbers",
+            "it ends on the same w and b, whatever the data is. An update that is not stored does"
+            " that, and so does 1/m in whole numbers",
         )
         return
     for name, others in ("alpha", OTHER_ALPHAS), ("steps", OTHER_STEPS):
         if all(is_ignored(subject, partial(replace, **{name: other})) for other in others):
             span = f"every value tried, from {min(others)} to {max(others)}"
-            yield f"ignores-{name}", f"{name} changes nothing: {span}, gives {shown(reply)}"
+            yield f"ignores-{name}", f"{name} changes nothing: {span}, gives the same answer"
 
 
 def never_moves(subject: Subject) -> bool:
@@ -164,17 +165,26 @@ def carried_state(subject: Subject) -> Iterator[Observation]:
     if at_once and singly and is_apart and not has_stopped:
         yield (
             "carries-state",
-            "a run is not one step repeated:"
-            f" {case.steps} steps give {shown(at_once)}, but one at a time they give"
-            f" {shown(singly)}",
+            f"{case.steps} steps in one call differ from {case.steps} calls of one step each",
         )
 
 
 def zero_spread(subject: Subject, operation: str) -> Iterator[Observation]:
+    """What goes wrong on a constant column, for a scaler that answers on others."""
+    if not reply_to(subject, usual_probe(subject, operation)):
+        return
+    with_exact_mean = with_constant_column(operation, subject.declared)
     try:
-        numbers = subject.ask(with_constant_column(operation, subject.declared))
+        numbers = subject.ask(with_exact_mean)
         seen = next((str(number) for number in numbers if not math.isfinite(number)), "")
     except Failure as failure:
         seen = failure.message if "divi" in failure.message.lower() else ""
-    if seen and reply_to(subject, usual_probe(subject, operation)):
-        yield "divides-by-zero-spread", f"a constant column has a spread of 0, and gives {seen}"
+    if seen:
+        yield (
+            "divides-by-zero-spread",
+            f"a constant column has a spread of 0, and gives {seen}. {CONSTANT_CURE}",
+        )
+    elif operation == "z_score" and is_right(subject, [with_exact_mean]):
+        with_rounded_means = list(rounding_constants(subject.declared, operation))
+        if not is_right(subject, with_rounded_means):
+            yield "misses-constant-column", f"{ROUNDED_MEAN}. {CONSTANT_CURE}"

@@ -8,12 +8,13 @@ from ...host.text import counted
 from ..cases.tempting import diverging_run
 from ..expected.comparison import Subject
 from ..failure import Failure
-from . import loops, observations, stopping
+from . import observations, stopping
 from .explanation import Explanation, following
 from .formulas.formula import QUANTITIES, Formula, Reading, right_formulas
 from .formulas.recovery import Recovery
 from .formulas.samples import Sampler
-from .of_formulas import explain_formulas, to_account_for
+from .naming import named_mistakes
+from .probes import reply_to, usual_probe
 
 LATER_STEPS = (1, 2, 3)
 
@@ -34,9 +35,11 @@ def explain_descent(subject: Subject, failure: Failure) -> Explanation:
     flags |= found.flags
     subject = subject.assuming(**flags, **following("descend", found.convention))
     if "ignores-steps" not in seen:
-        if takes_start:
+        if takes_start and not found.mistakes:  # a named mistake accounts for the whole run
             seen |= observations.carried_state(subject)
         found = with_stops(subject, found)
+    elif "early-return" in found.mistakes:  # which says the same
+        del seen["ignores-steps"]
     return replace(found, observations=seen | found.observations, flags=flags)
 
 
@@ -59,38 +62,29 @@ def with_stops(subject: Subject, found: Explanation) -> Explanation:
 
 def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:
     """The step, and the loop around it."""
-    step = explain_step(subject, failure, takes_start)
-    guesses = loops.fitting_guesses(subject, step.formulas)
-    convention = step.convention or common_convention(guesses, subject.declared.convention)
-    simultaneous = subject.assuming(update="simultaneous", **following("descend", convention))
-    is_simultaneous = step.formulas == right_formulas("descend", simultaneous.declared)
-    is_undeclared = is_simultaneous and subject.declared.update != "simultaneous"
-    return Explanation(
-        formulas=step.formulas,
-        wrong_terms=step.wrong_terms,
-        mistakes=step.mistakes | loops.common_mistakes(guesses),
-        convention=convention,
-        flags={"update": "simultaneous"} if is_undeclared else {},
-    )
+    # Code that ignores a part of its start, as with `b = 0`, still runs as asked from zeros.
+    has_known_start = takes_start or subject.declared.own_start
+    asked = subject if has_known_start else subject.assuming(zero_start=True)
+    named = named_mistakes(asked, "descend")
+    if named.has_no_formula:
+        return named
+    return replace(named, formulas=step_formulas(subject, failure, takes_start))
 
 
-def explain_step(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:
-    """Look at the first step if it shows one, or else at later ones."""
-    views = [Recovery(Sampler(subject, "descend", steps_before=LATER_STEPS))]
+def step_formulas(subject: Subject, failure: Failure, takes_start: bool) -> dict[str, Formula]:
+    """Those of the first step if it shows them, or else those of later steps."""
+    first = {}
     if takes_start:
-        views.insert(0, Recovery(Sampler(subject, "descend"), to_account_for(failure)))
-    best = Explanation()
-    for view in views:
-        found = explain_formulas(view)
-        if len(found.formulas) == len(QUANTITIES["descend"]):
-            return found
-        if not best.formulas:
-            best = found
-    return best
+        first = Recovery(Sampler(subject, "descend"), [failure.case]).formulas()
+        if len(first) == len(QUANTITIES["descend"]) or repeats_its_first_step(subject):
+            return first
+    later = Recovery(Sampler(subject, "descend", steps_before=LATER_STEPS)).formulas()
+    return max(first, later, key=len)
 
 
-def common_convention(guesses: list[loops.Loop], declared: str) -> str | None:
-    conventions = {guess.convention for guess in guesses}
-    if declared in conventions:
-        return declared
-    return conventions.pop() if len(conventions) == 1 else None
+def repeats_its_first_step(subject: Subject) -> bool:
+    """If so, its later steps can show nothing more."""
+    case = replace(usual_probe(subject, "descend"), steps=1)
+    once = reply_to(subject, case)
+    twice = reply_to(subject, replace(case, steps=2))
+    return once is not None and reply_to(subject, case.at(once)) == twice

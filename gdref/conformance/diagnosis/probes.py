@@ -10,7 +10,6 @@ from typing import Optional
 
 from ..case import Case
 from ..cases.tables import at_own_start
-from ..expected.answers import expected
 from ..expected.bounds import gamma
 from ..expected.comparison import Subject, matches_formula
 from ..failure import Failure
@@ -25,8 +24,6 @@ FEW_STEPS = 3
 GENTLE_ALPHA = 0.01  # so that a few steps do not magnify an error, under any convention
 CLEARLY = 100  # times the rounding of a reply
 PROBES = 6  # enough that some number of some reply shows all its digits
-# A mistake's rounding grows with its size. This is the room beyond that, for its longer sums.
-ROOM = 4
 WILD = 1e100  # a larger answer says nothing, and its powers would overflow
 
 Reply = Optional[list[float]]
@@ -119,23 +116,6 @@ def differ(subject: Subject, case: Case, first: Reply, second: Reply) -> bool:
     if len(first) != len(second):  # as with a history that grows from call to call
         return True
     return math.dist(first, second) > resolution(subject, case, first)
-
-
-def reproduces(guess: Callable[[Case], list[float]], subject: Subject, cases: list[Case]) -> bool:
-    """Whether the guess gives the implementation's answers, up to rounding."""
-    for case in cases:
-        actual = reply_to(subject, case)
-        if actual is None:
-            return False
-        try:
-            guessed = guess(case)
-        except OverflowError:
-            return False
-        right = expected(case, subject.declared)
-        growth = ROOM * max(1, max(map(abs, guessed)) / max(map(abs, right.values)))
-        if not all(abs(a - g) <= growth * e for a, g, e in zip(actual, guessed, right.allowed)):
-            return False
-    return True
 
 
 def first_where(is_reached: Callable[[int], bool], low: int, high: int) -> int:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..case import Case
 from ..cases.tables import as_run
 from ..cases.tempting import creeping_runs, faint_runs
-from ..expected.answers import first_stop, path_of
+from ..expected.answers import fewest_steps
 from ..expected.comparison import Subject
 from ..protocol import MOST_STEPS
 from ..settings import Declaration
@@ -45,7 +45,8 @@ def early_stop(
     """The first of these runs, on one feature, that stands still where its step would move it."""
     for case in (padded(run, subject.declared.min_features) for run in runs):
         end, taken = reply_to(subject, case), last_step(subject, case)
-        if end is None or taken is None or is_declared(case, subject.declared):
+        is_declared = fewest_steps(case, subject.declared) < case.steps
+        if end is None or taken is None or is_declared:
             continue
         variables = variables_for(first_feature(case), end[0], end[-1], case.alpha)
         move = case.alpha * max(abs(formula.value(variables)) for formula in formulas.values())
@@ -63,9 +64,3 @@ def slow_runs(declared: Declaration, is_step_known: bool) -> list[Case]:
     narrow = replace(declared, min_features=1)
     runs = [*creeping_runs(narrow), *faint_runs(narrow)]
     return [run for run in runs if is_step_known or (run.xs, run.ys) == (runs[0].xs, runs[0].ys)]
-
-
-def is_declared(case: Case, declared: Declaration) -> bool:
-    if not (declared.min_step or declared.min_cost_change):
-        return False
-    return first_stop(case, declared, path_of(case, declared), [0.0] * (case.n + 1)) is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import islice
@@ -34,26 +34,31 @@ class Enough(BaseException):
 
 
 def first_failure(subject: Subject, claim: Claim, operation: str, seed: int) -> Failure | None:
-    def among(cases: list[Case]) -> Failure | None:
-        try:
-            for case in cases:
+    def failures(cases: Iterable[Case]) -> Iterator[Failure]:
+        for case in cases:
+            try:
                 claim.holds(subject, case)
-        except Failure as failure:
-            return failure
-        return None
+            except Failure as failure:
+                yield failure
 
     declared = subject.declared.for_cases()
-    if failure := among(listed(tuple(claim.first), declared, operation)):
+    first, last = (listed(tuple(cases), declared, operation) for cases in (claim.first, claim.last))
+    random = random_cases(claim, declared, operation, seed)
+    found = failures([*first, *random, *last])
+    failure = earliest = next(found, None)
+    if failure and failure.kind is Kind.ERROR:  # on another table it may give a wrong answer
+        other = next((other for other in found if other.kind is not Kind.ERROR), failure)
+        failure = other if other.kind is Kind.WRONG_ANSWER else failure
+    if failure is None or failure.is_stuck:
         return failure
-    if failure := among(random_cases(claim, declared, operation, seed)):
-        return failure if failure.is_stuck else shrunk(subject, claim, operation, seed) or failure
-    failure = among(listed(tuple(claim.last), declared, operation))
-    if failure and not failure.is_stuck and failure.case.m > MOST_DISTINCT_ROWS:
-        # A long table makes a poor example, so its first rows are tried alone.
-        lengths = range(MOST_DISTINCT_ROWS, failure.case.m)
-        return (
-            among([first_rows(failure.case, m) for m in lengths if operation != "fit"]) or failure
-        )
+
+    if failure.case in random:
+        failure = shrunk(subject, claim, operation, seed, failure.kind) or failure
+    elif operation != "fit":  # a long table makes a poor example, so its first rows are tried alone
+        shorter = [first_rows(failure.case, m) for m in range(MOST_DISTINCT_ROWS, failure.case.m)]
+        failure = next((f for f in failures(shorter) if f.kind is failure.kind), failure)
+    if earliest and earliest.kind is not failure.kind:
+        failure.earlier_error = earliest
     return failure
 
 
@@ -82,8 +87,8 @@ def drawn(features: range, seed: int) -> list[Drawn]:
     return found
 
 
-def shrunk(subject: Subject, claim: Claim, operation: str, seed: int) -> Failure | None:
-    """Let Hypothesis search the same kind of table for a failure, and shrink it."""
+def shrunk(subject: Subject, claim: Claim, operation: str, seed: int, kind: Kind) -> Failure | None:
+    """Let Hypothesis search the same tables for a failure of that kind, and shrink it."""
     failures: list[Failure] = []
     budget = SHRINK_BUDGET
 
@@ -102,7 +107,7 @@ def shrunk(subject: Subject, claim: Claim, operation: str, seed: int) -> Failure
             if failure.kind is Kind.CRASH:
                 budget -= CRASH_COST
             # One kind of fault must not shrink into another, such as an error on one row.
-            if not failures or failure.kind is failures[0].kind:
+            if failure.kind is kind:
                 failures.append(failure)
                 raise
 

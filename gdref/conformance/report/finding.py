@@ -10,7 +10,15 @@ from typing import Any, Protocol
 
 from ..case import Case
 from ..diagnosis.explain import USUAL_TOLERANCE
-from ..diagnosis.findings import UNEXPLAINED, UNJUDGED, WRONG_TERM, Finding, advice_on
+from ..diagnosis.explanation import YOURS
+from ..diagnosis.findings import (
+    CONSTANTS_ONLY,
+    UNEXPLAINED,
+    UNJUDGED,
+    WRONG_TERM,
+    Finding,
+    advice_on,
+)
 from ..diagnosis.formulas.formula import QUANTITIES, right_formulas
 from ..diagnosis.formulas.notation import NAMES, as_text
 from ..diagnosis.limits import features
@@ -19,7 +27,6 @@ from ..expected.bounds import errors_at
 from ..failure import Failure
 from ..settings import Declaration, Plan
 
-YOURS = {"descend": "step", "gradient": "gradient", "cost": "cost", "predict": "prediction"}
 WIDTH = 98
 MOST_ROWS_BY_HAND = 4
 STOPPING_RULES = [
@@ -50,7 +57,7 @@ class Caller(Protocol):
     def hints(self, case: Case) -> list[str]: ...
 
 
-def main_finding(finding: Finding, caller: Caller) -> str:
+def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
     """On one line, with its gravest cause first."""
     fault = finding.faults[0]
     explanation, failure = fault.explanation, fault.failure
@@ -61,6 +68,8 @@ def main_finding(finding: Finding, caller: Caller) -> str:
             said.append(f"{cause}: {finding.mistakes[cause]}")
         elif cause == WRONG_TERM:
             said += formulas
+        elif cause == CONSTANTS_ONLY:
+            said.append(cause)
         elif explanation.extent:
             said.append(explanation.extent)
         elif finding.observations or formulas:
@@ -69,7 +78,7 @@ def main_finding(finding: Finding, caller: Caller) -> str:
             first_line = failure.message.partition("\n")[0]
             said.append(": ".join(filter(None, [failure.kind.value, first_line])))
     if finding.passing:
-        said.append(f"passes with {caller.spelled(finding.declare)}")
+        said.append(f"passes with {caller.spelled(finding.passing.changes_from(plan))}")
     return f"{fault.operation}: {'; '.join(said)}"
 
 
@@ -98,11 +107,17 @@ def headlines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
     fault = finding.faults[0]
     for cause in finding.causes:
         if cause in finding.mistakes:
-            yield f"MISTAKE {cause}: {finding.mistakes[cause]}."
+            headline = f"MISTAKE {cause}: {finding.mistakes[cause]}."
+            yield textwrap.fill(headline, WIDTH, subsequent_indent="  ")
             yield f"  {advice_on(cause, plan.declared)}"
+        elif cause == CONSTANTS_ONLY:
+            scalers = [f.operation for f in finding.faults if f.unnamed == cause]
+            otherwise = "" if finding.causes == [cause] else "apart from that, "
+            yield f"FAILURE in {' and '.join(scalers)}: {otherwise}{cause}."
         else:
             what = fault.failure.kind.value if cause == UNEXPLAINED else cause
-            even = "" if fault.plan is plan else f", even with {caller.spelled(finding.declare)}"
+            assumed = caller.spelled(fault.plan.changes_from(plan))
+            even = f", even with {assumed}" if assumed else ""
             yield f"FAILURE in {fault.operation}: {what}{even}."
 
 
@@ -131,7 +146,8 @@ def observed_lines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str
     for name, sentence in finding.observations.items():
         yield textwrap.fill(f"OBSERVED {name}: {sentence}.", WIDTH, subsequent_indent="  ")
     for fault in {f.operation: f for f in finding.faults if f.explanation.extent}.values():
-        your = "Your" if fault.plan is plan else f"With {caller.spelled(finding.declare)}, your"
+        assumed = caller.spelled(fault.plan.changes_from(plan))
+        your = f"With {assumed}, your" if assumed else "Your"
         yield f"{your} {fault.operation} is {fault.explanation.extent}."
     if "min_features" in finding.declare:
         yield f"It takes at least {features(finding.declare['min_features'])}."
@@ -142,18 +158,21 @@ def observed_lines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str
 
 
 def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
+    choice = "If it works that way on purpose, declare it"
+    if finding.causes == [CONSTANTS_ONLY]:
+        choice = "If it need not handle constant columns, skip that clause"
     if finding.passing:
-        yield "If it works that way on purpose, declare it. This passes:"
+        yield f"{choice}. This passes:"
         yield f"  {caller.command_for(finding.passing)}"
     elif finding.declare:
-        yield f"If it works that way on purpose, declare it: {caller.spelled(finding.declare)}"
+        yield f"{choice}: {caller.spelled(finding.declare)}"
     if finding.may_stop_on_purpose:
         yield "Does it stop on purpose? These two rules can be declared:"
         for name, letter, rule in STOPPING_RULES:
             flag = caller.spelled({name: 0}).replace("0", letter)
             yield f"  {flag}, if it stops once {rule} {letter}"
-    if any(fault.explanation.passes_as_black_box for fault in finding.faults):
-        limits = {name: n for name, n in finding.declare.items() if name.endswith("_features")}
+    if boxes := [f.explanation for f in finding.faults if f.explanation.passes_as_black_box]:
+        limits = {name: n for name, n in boxes[0].flags.items() if name.endswith("_features")}
         yield (
             "To check only the line that it ends on, offer fit(xs, ys) in place of descend, with"
             f" {caller.spelled({'tolerance': USUAL_TOLERANCE} | limits)}"
@@ -167,19 +186,26 @@ def example_lines(finding: Finding, caller: Caller) -> Iterator[str]:
     also = f" It also fails {', '.join(others)}." if others else ""
     yield f"It fails {claim.clause}: {claim.title}.{also}"
     yield "The simplest input found:"
-    call = ", ".join(f"{name}={value}" for name, value in failure.case.arguments().items())
-    yield textwrap.fill(
-        f"{failure.case.operation}({call})", WIDTH, initial_indent="  ", subsequent_indent="    "
-    )
+    yield as_call(failure.case)
     yield from working(failure, plan.declared)
     if failure.message:
         yield f"{failure.kind.value.capitalize()}: {failure.message}"
     if failure.table:
         rows = [[r.name, r.expected, r.actual, f"{r.allowed_error:.2g}"] for r in failure.table]
         yield aligned([["", "expected", "actual", "allowed error"], *rows])
+    if error := failure.earlier_error:
+        yield "On this input it gives no answer:"
+        yield as_call(error.case)
+        yield f"Error: {error.message}"
     if not finding.passing:
         yield f"Run it again: {caller.command_for(replace(plan, only=(claim.clause,)))}"
     yield from caller.hints(failure.case)
+
+
+def as_call(case: Case) -> str:
+    arguments = ", ".join(f"{name}={value}" for name, value in case.arguments().items())
+    call = f"{case.operation}({arguments})"
+    return textwrap.fill(call, WIDTH, initial_indent="  ", subsequent_indent="    ")
 
 
 def working(failure: Failure, declared: Declaration) -> Iterator[str]:

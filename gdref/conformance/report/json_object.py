@@ -28,7 +28,7 @@ def as_object(verdict: Verdict, caller: Caller) -> dict[str, Any]:
         "diagnoses": verdict.diagnoses,
         "computes": verdict.computes,
         "observations": verdict.observations,
-        "note": " ".join(notes(declared)) or None,
+        "note": " ".join(notes(verdict)) or None,
         "clauses": {clause: result.status for clause, result in verdict.by_clause.items()},
         "findings": [finding_as_object(finding, caller) for finding in verdict.findings],
         "correct_digits": verdict.grades,

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
 
 from ...host.text import printable
 from ..properties.digits import MOST_DIGITS
 from ..properties.suite import FAILED, NOT_CHECKED, PASSED
-from ..settings import Declaration, differences
+from ..protocol import HISTORY
+from ..settings import differences
 from ..verdict import Verdict
 from .finding import Caller, aligned, described, main_finding
 
 NOT_DESCENT = "This is not gradient descent: it was checked as the sequential update."
 NO_PATH = "fit is a black box: the path was not checked, only the line that it ends on."
-CLAUSES_IN_SPECIFICATION = 38
+NO_STOP = "The rule for stopping was allowed for, but not tested: code that ignores it passes too."
+NO_REDUNDANCY = "least_squares was not tried on a redundant column, such as a copy or a constant."
 
 
 def full_report(verdict: Verdict, caller: Caller, verbose: bool = False) -> str:
@@ -27,7 +32,7 @@ def full_report(verdict: Verdict, caller: Caller, verbose: bool = False) -> str:
 def details(verdict: Verdict) -> Iterator[str]:
     reach = (
         f"This check cannot reach {beyond_reach(verdict)} of the specification's"
-        f" {CLAUSES_IN_SPECIFICATION} clauses. The other {len(verdict.by_clause)}:"
+        f" {len(clauses_in_specification())} clauses. The other {len(verdict.by_clause)}:"
     )
     yield "\n".join([reach, *clause_lines(verdict)])
     if verdict.grades:
@@ -51,8 +56,16 @@ def clause_lines(verdict: Verdict) -> Iterator[str]:
         yield f"{NOT_CHECKED:<12}{clauses} (waiting for {', '.join(waiting)})"
 
 
+@cache
+def clauses_in_specification() -> set[str]:
+    """The specification is not installed, but the core cites each of its clauses, as [STEP-1]."""
+    modules = [file for file in files("gdref").iterdir() if file.name.endswith(".py")]
+    source = "".join(file.read_text(encoding="utf-8") for file in modules)
+    return set(re.findall(r"\[([A-Z]+-\d+)\]", source))
+
+
 def beyond_reach(verdict: Verdict) -> int:
-    return CLAUSES_IN_SPECIFICATION - len(verdict.by_clause)
+    return len(clauses_in_specification()) - len(verdict.by_clause)
 
 
 def summary(verdict: Verdict, caller: Caller) -> Iterator[str]:
@@ -60,15 +73,21 @@ def summary(verdict: Verdict, caller: Caller) -> Iterator[str]:
     stated = {"convention": declared.convention, "precision": declared.precision}
     yield f"Operations checked: {', '.join(verdict.operations) or 'none'}"
     yield f"Declared: {caller.spelled(stated | differences(declared))}"
-    yield from notes(declared)
+    yield from notes(verdict)
     yield ", ".join(f"{verdict.count(status)} {status}" for status in (PASSED, FAILED, NOT_CHECKED))
 
 
-def notes(declared: Declaration) -> Iterator[str]:
+def notes(verdict: Verdict) -> Iterator[str]:
+    """What a pass does not show."""
+    declared, checked = verdict.plan.declared, verdict.operations
     if declared.update == "sequential":
         yield NOT_DESCENT
     if declared.tolerance:
         yield NO_PATH
+    if (declared.min_step or declared.min_cost_change) and {"descend", HISTORY} & set(checked):
+        yield NO_STOP
+    if "least_squares" in checked and not declared.exact:
+        yield NO_REDUNDANCY
 
 
 def one_line(verdict: Verdict, caller: Caller) -> str:
@@ -76,4 +95,5 @@ def one_line(verdict: Verdict, caller: Caller) -> str:
     if verdict.ok:
         return f"checked {', '.join(verdict.operations)}"
     gravest, *others = verdict.findings
-    return main_finding(gravest, caller) + (f" (and {len(others)} more)" if others else "")
+    more = f" (and {len(others)} more)" if others else ""
+    return main_finding(gravest, verdict.plan, caller) + more

@@ -7,7 +7,7 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ....mse import CONVENTIONS, Convention, factor
+from ....mse import Convention, factor
 from ...settings import Declaration
 
 Variables = dict[str, Any]
@@ -25,29 +25,26 @@ RIGHT_TERMS = {
     "dw": "(w*x + b - y)*x",
     "db": "w*x + b - y",
 }
-UNSQUARED_TERMS = {"abs(w*x + b - y)": "absolute", "w*x + b - y": "signed"}
-# Where a column meets a flat vector, a sum over the m × m results leaves a mean behind.
-EVERY_PREDICTION = "every prediction meets every y, as when a column meets a flat vector"
-EVERY_ERROR = "every error meets every x, as when a column meets a flat vector"
-BROADCAST_TERMS = {
-    "cost": {"(w*x + b - y_mean)**2 + (y - y_mean)**2": EVERY_PREDICTION},
-    "dw": {
-        "(w*x + b - y_mean)*x": EVERY_PREDICTION,
-        "(w*x_mean + b - y)*x": EVERY_PREDICTION,
-        "(w*x_mean + b - y_mean)*x": EVERY_ERROR,
-    },
-}
-SQUARED_SUM = "(w*x_mean + b - y_mean)**2"
+# Other terms that are tried whole, as no sum of products of w, b, x and y gives them.
+# Where a column meets a flat vector, or a whole sum is squared, a mean is left behind.
+OTHER_TERMS = [
+    "abs(w*x + b - y)",
+    "(w*x + b - y_mean)**2 + (y - y_mean)**2",
+    "(w*x + b - y_mean)*x",
+    "(w*x_mean + b - y)*x",
+    "(w*x_mean + b - y_mean)*x",
+    "(w*x_mean + b - y_mean)**2",
+]
 MEANS = {"x_mean": "sum(x for x, y in rows) / m", "y_mean": "sum(y for x, y in rows) / m"}
 
 ALL_ROWS = "rows"
 NO_SUM = ""  # a prediction is about one row
 SOME_ROWS = {
-    "rows[1:]": "the first row is left out",
-    "rows[:-1]": "the last row is left out",
-    "rows[1:-1]": "the first and last rows are left out",
-    "rows[-1:]": "only the last row counts",
-    "rows[:1]": "only the first row counts",
+    "rows[1:]": ("the first row is left out", slice(1, None)),
+    "rows[:-1]": ("the last row is left out", slice(-1)),
+    "rows[1:-1]": ("the first and last rows are left out", slice(1, -1)),
+    "rows[-1:]": ("only the last row counts", slice(-1, None)),
+    "rows[:1]": ("only the first row counts", slice(1)),
 }
 
 
@@ -84,13 +81,6 @@ class Formula:
     def term(self) -> str:
         """Its only term, if it has just one."""
         return self.parts[0].term if len(self.parts) == 1 else ""
-
-    def times(self, ratio: float) -> Formula:
-        parts = (part._replace(coefficient=ratio * part.coefficient) for part in self.parts)
-        return replace(self, parts=tuple(parts))
-
-    def with_term(self, term: str) -> Formula:
-        return replace(self, parts=tuple(part._replace(term=term) for part in self.parts))
 
     def value(self, variables: Variables) -> float:
         m, alpha = variables["m"], variables["alpha"]
@@ -138,14 +128,6 @@ def right_part(quantity: str, convention: Convention) -> Part:
         law=Law("1" if c_of_one_row == c_of_two else "m"),
         term=RIGHT_TERMS[quantity],
     )
-
-
-def convention_with(quantity: str, coefficient: float, law: Law) -> str | None:
-    for convention in CONVENTIONS:
-        right = right_part(quantity, convention)
-        if (right.coefficient, right.law) == (coefficient, law):
-            return convention
-    return None
 
 
 def right_formulas(operation: str, declared: Declaration) -> dict[str, Formula]:

@@ -50,7 +50,8 @@ def as_text(quantity: str, formula: Formula) -> str:
         text = text.replace(python, symbol)
     text = re.sub(r"(?<!e)-", "−", text)
     if formula.reading.rows in SOME_ROWS:
-        text += f", and {SOME_ROWS[formula.reading.rows]}"
+        which_rows, _ = SOME_ROWS[formula.reading.rows]
+        text += f", and {which_rows}"
     return f"{NAMES[quantity]} = {text}"
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
@@ -16,25 +17,26 @@ from typing import NamedTuple
 from ....closed_form import least_squares
 from ....errors import GdrefError
 from ...case import Case
+from ...expected.answers import expected
 from ...expected.bounds import dot
 from ...protocol import MOST_ROWS
-from ..probes import USUAL_ALPHA, USUAL_ROWS, probe
+from ..probes import USUAL_ALPHA, USUAL_ROWS, probe, reply_to
 from .formula import (
-    BROADCAST_TERMS,
     NO_SUM,
+    OTHER_TERMS,
     QUANTITIES,
     RIGHT_TERMS,
     SOME_ROWS,
-    SQUARED_SUM,
-    UNSQUARED_TERMS,
     Formula,
     Law,
     Part,
     Reading,
     evaluate,
+    right_formulas,
     summed,
 )
-from .samples import Sample, Sampler
+from .notation import as_text
+from .samples import Sample, Sampler, position_of
 
 
 class Setting(NamedTuple):
@@ -43,8 +45,8 @@ class Setting(NamedTuple):
 
 
 USUAL = Setting(m=USUAL_ROWS)
-CONDITIONS = [USUAL, Setting(m=3), Setting(m=8), Setting(m=13), USUAL._replace(alpha=0.04)]
-# The likeliest come first, as the first that fits is taken.
+# It takes three values of α to tell 1 + 1/α from 1 + α.
+CONDITIONS = [USUAL, *map(Setting, (3, 8, 13)), Setting(m=5, alpha=0.04), Setting(m=4, alpha=0.2)]
 DIVISORS = ["m", "1", "m - 1", "m + 1", "m**2", "1/m"]
 LAWS = [Law(divisor, alpha_power) for alpha_power in (0, -1, 1) for divisor in DIVISORS]
 MOST_TERMS = 12  # a longer formula would explain nothing
@@ -77,13 +79,15 @@ def products(parameter_degree: int, data: str) -> list[str]:
     ]
 
 
-def candidates(operation: str, quantity: str) -> Iterator[tuple[Reading, list[str]]]:
+def candidates(
+    operation: str, quantity: str, skips_rows: bool
+) -> Iterator[tuple[Reading, list[str]]]:
     """Families of terms, from the likeliest and cheapest on."""
     if quantity == "predict":
         yield Reading(rows=NO_SUM), [RIGHT_TERMS[quantity]]
         yield Reading(rows=NO_SUM), products(2, "x")
         return
-    plain = [Reading()] + [Reading(rows=rows) for rows in SOME_ROWS]
+    plain = [Reading()] + [Reading(rows=rows) for rows in SOME_ROWS if skips_rows]
     readings = list(plain)
     if operation == "descend":
         other = "b" if quantity == "dw" else "w"
@@ -91,8 +95,8 @@ def candidates(operation: str, quantity: str) -> Iterator[tuple[Reading, list[st
     if quantity == "cost":
         readings.append(Reading(is_root=True))
 
-    whole_terms = [RIGHT_TERMS[quantity], RIGHT_TERMS["dw"], RIGHT_TERMS["db"], *UNSQUARED_TERMS]
-    for term in dict.fromkeys([*whole_terms, *BROADCAST_TERMS.get(quantity, {}), SQUARED_SUM]):
+    whole_terms = [RIGHT_TERMS[quantity], RIGHT_TERMS["dw"], RIGHT_TERMS["db"], *OTHER_TERMS]
+    for term in dict.fromkeys(whole_terms):
         for reading in readings:
             yield reading, [term]
     for reading in readings:
@@ -167,22 +171,29 @@ def roundest(value: float, tolerance: float) -> float:
     return value
 
 
-def parts_for(term: str, estimates: list[Estimate]) -> list[Part] | None:
-    """The term with the law that its coefficient follows, or with two, as in Σ b / m + λ·b."""
+def parts_for(term: str, estimates: list[Estimate]) -> list[Part]:
+    """The term with the law that its coefficient follows, or with two, as in Σ b / m + λ·b.
+
+    There are none if several fit, as 1/m and 1/5 both do when the replies have few digits.
+    """
+    for count in 1, 2:
+        tried = (parts_under(laws, term, estimates) for laws in combinations(LAWS, count))
+        if fitting := list(filter(None, tried)):
+            return fitting[0] if len(fitting) == 1 else []
+    return []
+
+
+def parts_under(laws: Sequence[Law], term: str, estimates: list[Estimate]) -> list[Part]:
     targets = [estimate.value / estimate.doubt for estimate in estimates]
-    if max(map(abs, targets)) <= SLACK:
+    columns = [[law.at(*each.setting) / each.doubt for each in estimates] for law in laws]
+    values = solve(columns, targets)
+    misses = (abs(dot(values, row) - target) for row, target in zip(zip(*columns), targets))
+    if not all(values) or max(misses) > SLACK:
         return []
-    for laws in [*combinations(LAWS, 1), *combinations(LAWS, 2)]:
-        columns = [[law.at(*each.setting) / each.doubt for each in estimates] for law in laws]
-        values = solve(columns, targets)
-        if all(values) and all(
-            abs(dot(values, row) - target) <= SLACK for row, target in zip(zip(*columns), targets)
-        ):
-            return [
-                Part(coefficient=roundest(value, SLACK / max(column)), law=law, term=term)
-                for value, law, column in zip(values, laws, columns)
-            ]
-    return None
+    return [
+        Part(coefficient=roundest(value, SLACK / max(column)), law=law, term=term)
+        for value, law, column in zip(values, laws, columns)
+    ]
 
 
 def can_be_written(formula: Formula, others: dict[str, Formula]) -> bool:
@@ -194,7 +205,8 @@ def can_be_written(formula: Formula, others: dict[str, Formula]) -> bool:
 class Recovery:
     def __init__(self, sampler: Sampler, failed: Sequence[Case] = ()) -> None:
         self.sampler = sampler
-        self.failed = failed  # a formula must also account for these
+        # A formula must also account for these, if they have one feature and one step at most.
+        self.failed = [case for case in failed if case.n == 1 and case.as_sent().steps <= 1]
         self.samples = cache(self.measure)  # many families of terms are fitted to the same ones
 
     def formulas(self) -> dict[str, Formula]:
@@ -208,14 +220,38 @@ class Recovery:
         if not some:
             return None
         if all(abs(sample.value) <= sample.noise for sample in some):
-            return Formula(parts=(), reading=Reading())
-        for reading, terms in candidates(self.sampler.operation, quantity):
+            zero = Formula(parts=(), reading=Reading())
+            return zero if self.predicts(quantity, zero) else None
+        skips_rows = self.skips_a_row(quantity)
+        for reading, terms in candidates(self.sampler.operation, quantity, skips_rows):
             samples = self.samples(quantity, USUAL, len(terms))
             if samples and (needed := needed_terms(terms, reading, samples)):
                 formula = self.with_laws(quantity, needed, reading)
                 if formula and self.predicts(quantity, formula):
-                    return formula
+                    return self.unless_refuted(quantity, formula)
         return None
+
+    def unless_refuted(self, quantity: str, formula: Formula) -> Formula | None:
+        """A fault that is too slight for the probes leaves the right formula, which is false."""
+        subject, at = self.sampler.subject, position_of(quantity)
+        right = right_formulas(self.sampler.operation, subject.declared)[quantity]
+        if as_text(quantity, formula) != as_text(quantity, right):
+            return formula
+        for case in self.failed:
+            reply, (values, allowed) = reply_to(subject, case), expected(case, subject.declared)
+            has_stopped = reply == case.point  # then it shows no step
+            if reply and not has_stopped and abs(reply[at] - values[at]) > allowed[at]:
+                return None
+        return right
+
+    def skips_a_row(self, quantity: str) -> bool:
+        """Whether the first or the last row can be changed, and the answer stays the same."""
+        case = probe(self.sampler.operation, self.sampler.subject.declared)
+        first_changed = replace(case, xs=[[1.0], *case.xs[1:]], ys=[0.0, *case.ys[1:]])
+        last_changed = replace(case, xs=[*case.xs[:-1], [1.0]], ys=[*case.ys[:-1], 0.0])
+        samples = [self.sampler.sample(quantity, c, 0) for c in (case, first_changed, last_changed)]
+        before, *after = (sample.value if sample else None for sample in samples)
+        return before in after
 
     def measure(self, quantity: str, setting: Setting, terms: int) -> list[Sample]:
         """Enough to fit that many terms, or none."""
@@ -244,7 +280,7 @@ class Recovery:
         parts: list[Part] = []
         for term in terms:
             found = parts_for(term, estimates[term])
-            if found is None:
+            if not found:
                 return None
             parts += found
         return Formula(parts=tuple(parts), reading=reading)
@@ -262,8 +298,7 @@ class Recovery:
 
     def predicts(self, quantity: str, formula: Formula) -> bool:
         samples = self.fresh(quantity)
-        return bool(samples) and all(
-            abs(formula.value(sample.variables(formula.reading)) - sample.target(formula.reading))
-            <= sample.allowed(formula)
-            for sample in samples
-        )
+        try:
+            return bool(samples) and all(sample.follows(formula) for sample in samples)
+        except ZeroDivisionError:  # by m - 1, where it has an answer for one row
+            return False

@@ -42,6 +42,10 @@ class Sample:
         """What the sum of the terms must come to."""
         return self.value * abs(self.value) if reading.is_root else self.value
 
+    def follows(self, formula: Formula) -> bool:
+        value = formula.value(self.variables(formula.reading))
+        return abs(value - self.target(formula.reading)) <= self.allowed(formula)
+
     def allowed(self, formula: Formula) -> float:
         """How far a sound evaluation of the formula can be from the target."""
         at = self.variables(formula.reading)
@@ -61,53 +65,33 @@ class Sampler:
     # A step is seen between the replies for k steps and k + 1, with k taken from here in turn.
     # 0 steps is the start. A larger k serves a routine that has its own start, or miscounts.
     steps_before: Sequence[int] = (0,)
-    width: int = 1  # the features to send, all but the first of them zeros
 
     def samples(self, quantity: str, cases: Iterable[Case]) -> list[Sample]:
         found = (self.sample(quantity, case, index) for index, case in enumerate(cases))
         return [sample for sample in found if sample]
 
     def sample(self, quantity: str, case: Case, index: int) -> Sample | None:
-        case = padded(case, max(self.width, self.subject.declared.min_features))
-        position = -1 if quantity == "db" else 0
-        if self.operation == "descend":
-            return self.of_step(case, position, self.steps_before[index % len(self.steps_before)])
-        reply = reply_to(self.subject, case)
-        if reply is None:
-            return None
-        value = reply[position]
-        noise = self.subject.declared.printing_error(value)
-        return self.at(case, old=case.point, new=case.point, value=value, noise=noise, blur=0.0)
-
-    def of_step(self, case: Case, position: int, before: int) -> Sample | None:
-        old = reply_to(self.subject, replace(case, steps=before)) if before else case.point
-        new = reply_to(self.subject, replace(case, steps=before + 1))
-        if old is None or new is None or old == new:  # a run that has stopped shows no step
-            return None
+        case = padded(case, self.subject.declared.min_features)
         declared = self.subject.declared
 
         def error_in(size: float) -> float:
             return gamma(case, declared) * abs(size) + declared.printing_error(size)
 
-        return self.at(
-            case,
-            old=old,
-            new=new,
-            value=(new[position] - old[position]) / -case.alpha,
-            noise=(error_in(old[position]) + error_in(new[position])) / case.alpha,
-            blur=max(map(error_in, old + new)),
-        )
-
-    def at(
-        self,
-        case: Case,
-        *,
-        old: list[float],
-        new: list[float],
-        value: float,
-        noise: float,
-        blur: float,
-    ) -> Sample:
+        at = position_of(quantity)
+        if self.operation == "descend":
+            before = self.steps_before[index % len(self.steps_before)]
+            old = reply_to(self.subject, replace(case, steps=before)) if before else case.point
+            new = reply_to(self.subject, replace(case, steps=before + 1))
+            if old is None or new is None or old == new:  # a run that has stopped shows no step
+                return None
+            value = (new[at] - old[at]) / -case.alpha
+            noise = (error_in(old[at]) + error_in(new[at])) / case.alpha
+            blur = max(map(error_in, old + new))
+        elif reply := reply_to(self.subject, case):
+            old = new = case.point
+            value, noise, blur = reply[at], declared.printing_error(reply[at]), 0.0
+        else:
+            return None
         return Sample(
             rows=first_feature(case),
             alpha=case.alpha or 1.0,
@@ -116,8 +100,13 @@ class Sampler:
             value=value,
             noise=noise,
             blur=blur,
-            gamma=gamma(case, self.subject.declared),
+            gamma=gamma(case, declared),
         )
+
+
+def position_of(quantity: str) -> int:
+    """In a reply."""
+    return -1 if quantity == "db" else 0
 
 
 def first_feature(case: Case) -> list[tuple[float, float]]:
