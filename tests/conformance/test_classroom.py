@@ -332,7 +332,7 @@ def test_a_report_speaks_of_the_students_own_function(tmp_path, source, words):
     check_each(tmp_path, "--reports", "out", "--each", "hw.py")
     report = (tmp_path / "out/hw.py.txt").read_text("utf-8")
     assert words in report
-    assert not re.search(r"adapter.py, line|--timeout|\d not checked", report)
+    assert not re.search(r"adapter|descend|gdref|--\w|\d not checked", report)
 
 
 COURSE = """

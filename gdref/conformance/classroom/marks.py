@@ -61,7 +61,7 @@ def handout(verdict: Verdict, target: Target) -> str:
         if list(names.values()).count(name) > 1:  # one function serves several operations
             name += f" ({operation.replace('_', ' ')})"
         rows.append([name, "no verdict" if outcome == ERROR else outcome])
-    findings = [described(finding, verdict.plan, target) for finding in verdict.findings]
+    findings = [described(finding, verdict.plan, target, names) for finding in verdict.findings]
     return "\n\n".join([*findings, aligned(rows, indent="")])
 
 

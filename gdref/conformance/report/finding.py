@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -47,6 +47,9 @@ SYMBOLS = {
 }
 
 
+Names = Mapping[str, str]  # for each operation, the student's function that the adapter called
+
+
 class Caller(Protocol):
     """How the user runs the check, so that advice can be given in the same words."""
 
@@ -82,20 +85,26 @@ def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
     return f"{fault.operation}: {'; '.join(said)}"
 
 
-def described(finding: Finding, plan: Plan, caller: Caller) -> str:
+def described(finding: Finding, plan: Plan, caller: Caller, names: Names | None = None) -> str:
+    """With `names` it is for a student, who has no adapter and so gets no commands."""
+    names = names or {}
     if finding.causes == [UNJUDGED]:
-        operations = " and ".join(dict.fromkeys(fault.operation for fault in finding.faults))
+        operations = listed([fault.operation for fault in finding.faults], names)
         return f"NO VERDICT on {operations}: {finding.faults[0].failure.message}"
-    heading = "\n".join(headlines(finding, plan, caller))
+    heading = "\n".join(headlines(finding, plan, caller, names))
     paragraphs = [
-        list(formula_lines(finding)),
-        list(observed_lines(finding, plan, caller)),
-        list(advice_lines(finding, caller)),
-        list(example_lines(finding, caller)),
+        list(formula_lines(finding, names)),
+        list(observed_lines(finding, plan, caller, names)),
+        [] if names else list(advice_lines(finding, caller)),
+        list(example_lines(finding, caller, names)),
     ]
     body = ["\n".join(lines) for lines in paragraphs if lines]
     body += legend("\n".join([heading, *body]))
     return "\n\n".join([heading, *(textwrap.indent(text, "  ") for text in body)])
+
+
+def listed(operations: list[str], names: Names) -> str:
+    return " and ".join(dict.fromkeys(names.get(name, name) for name in operations))
 
 
 def legend(text: str) -> list[str]:
@@ -103,7 +112,7 @@ def legend(text: str) -> list[str]:
     return [textwrap.fill(f"Here {'; '.join(meanings)}.", WIDTH)] if meanings else []
 
 
-def headlines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
+def headlines(finding: Finding, plan: Plan, caller: Caller, names: Names) -> Iterator[str]:
     fault = finding.faults[0]
     for cause in finding.causes:
         if cause in finding.mistakes:
@@ -113,15 +122,15 @@ def headlines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
         elif cause == CONSTANTS_ONLY:
             scalers = [f.operation for f in finding.faults if f.unnamed == cause]
             otherwise = "" if finding.causes == [cause] else "apart from that, "
-            yield f"FAILURE in {' and '.join(scalers)}: {otherwise}{cause}."
+            yield f"FAILURE in {listed(scalers, names)}: {otherwise}{cause}."
         else:
             what = fault.failure.kind.value if cause == UNEXPLAINED else cause
             assumed = caller.spelled(fault.plan.changes_from(plan))
             even = f", even with {assumed}" if assumed else ""
-            yield f"FAILURE in {fault.operation}: {what}{even}."
+            yield f"FAILURE in {listed([fault.operation], names)}: {what}{even}."
 
 
-def formula_lines(finding: Finding) -> Iterator[str]:
+def formula_lines(finding: Finding, names: Names) -> Iterator[str]:
     """Each formula once, though the gradient and the step may both have it. The step's stands."""
     wrong: dict[str, tuple[str, str]] = {}
     sound: dict[str, None] = {}
@@ -131,24 +140,24 @@ def formula_lines(finding: Finding) -> Iterator[str]:
             if formula == right[quantity]:
                 sound[NAMES[quantity]] = None
             else:
-                yours = f"Your {YOURS[fault.operation]} uses"
+                yours = f"Your {names.get(fault.operation, YOURS[fault.operation])} uses"
                 wrong[as_text(quantity, formula)] = yours, as_text(quantity, right[quantity])
     width = max((len(yours) for yours, _ in wrong.values()), default=0)
     for text, (yours, right_text) in wrong.items():
         yield f"{yours:<{width}}   {text}"
         yield f"{'It should use':<{width}}   {right_text}"
-    names = [name for name in sound if not any(text.startswith(name) for text in wrong)]
-    if names and wrong:
-        yield f"{' and '.join(names)} {'is' if len(names) == 1 else 'are'} right."
+    fine = [name for name in sound if not any(text.startswith(name) for text in wrong)]
+    if fine and wrong:
+        yield f"{' and '.join(fine)} {'is' if len(fine) == 1 else 'are'} right."
 
 
-def observed_lines(finding: Finding, plan: Plan, caller: Caller) -> Iterator[str]:
+def observed_lines(finding: Finding, plan: Plan, caller: Caller, names: Names) -> Iterator[str]:
     for name, sentence in finding.observations.items():
         yield textwrap.fill(f"OBSERVED {name}: {sentence}.", WIDTH, subsequent_indent="  ")
     for fault in {f.operation: f for f in finding.faults if f.explanation.extent}.values():
         assumed = caller.spelled(fault.plan.changes_from(plan))
         your = f"With {assumed}, your" if assumed else "Your"
-        yield f"{your} {fault.operation} is {fault.explanation.extent}."
+        yield f"{your} {listed([fault.operation], names)} is {fault.explanation.extent}."
     if "min_features" in finding.declare:
         yield f"It takes at least {features(finding.declare['min_features'])}."
     if "max_features" in finding.declare:
@@ -179,14 +188,14 @@ def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
         )
 
 
-def example_lines(finding: Finding, caller: Caller) -> Iterator[str]:
+def example_lines(finding: Finding, caller: Caller, names: Names) -> Iterator[str]:
     fault = finding.faults[0]
     claim, failure, plan = fault.result.claim, fault.failure, fault.plan
     others = [clause for clause in finding.clauses if clause != claim.clause]
     also = f" It also fails {', '.join(others)}." if others else ""
     yield f"It fails {claim.clause}: {claim.title}.{also}"
     yield "The simplest input found:"
-    yield as_call(failure.case)
+    yield as_call(failure.case, names)
     yield from working(failure, plan.declared)
     if failure.message:
         yield f"{failure.kind.value.capitalize()}: {failure.message}"
@@ -195,16 +204,16 @@ def example_lines(finding: Finding, caller: Caller) -> Iterator[str]:
         yield aligned([["", "expected", "actual", "allowed error"], *rows])
     if error := failure.earlier_error:
         yield "On this input it gives no answer:"
-        yield as_call(error.case)
+        yield as_call(error.case, names)
         yield f"Error: {error.message}"
-    if not finding.passing:
+    if not (finding.passing or names):
         yield f"Run it again: {caller.command_for(replace(plan, only=(claim.clause,)))}"
     yield from caller.hints(failure.case)
 
 
-def as_call(case: Case) -> str:
+def as_call(case: Case, names: Names) -> str:
     arguments = ", ".join(f"{name}={value}" for name, value in case.arguments().items())
-    call = f"{case.operation}({arguments})"
+    call = f"{names[case.operation]}, on {arguments}" if names else f"{case.operation}({arguments})"
     return textwrap.fill(call, WIDTH, initial_indent="  ", subsequent_indent="    ")
 
 
