@@ -49,7 +49,7 @@ def test_a_sound_routine_passes_within_tight_bounds():
 
 @pytest.mark.parametrize(
     "added, digest",
-    [(slice(129), "31dc42e39366"), (slice(129, None), "01d2dc3fac7f")],
+    [(slice(129), "31dc42e39366"), (slice(129, None), "71bba67ba3b1")],
     ids=["irregular numbers", "real shapes"],
 )
 def test_version_1_keeps_its_ids_and_their_meaning(added, digest):

@@ -93,6 +93,9 @@ def real_shapes(declared: Declaration) -> Iterator[Vector]:
             case = on_data(operation, [[x] for x in NEARLY_CONSTANT * 2])
             clause = FORMULA_CLAUSES[operation]
             yield Vector(id=f"{operation}/nearly-constant", clause=clause, case=case)
+    for operation in "min_max", "mean_normalization":  # a board has room for these two
+        case = on_data(operation, [[-2.0], [-7.0], [-3.0]])
+        yield Vector(id=f"{operation}/few-negative", clause=FORMULA_CLAUSES[operation], case=case)
 
 
 def has_one_answer(case: Case, table: Table) -> bool:
