@@ -323,14 +323,14 @@ def commands():
             yield row(f"`predict` {m:,} × {n}", ["predict", model, path])
             if m == 100_000:
                 scaling = "--alpha 0.1 --steps 99 --scale z-score".split()
-                yield row(f"`fit --scale` {m:,} × {n}", ["fit", path, *scaling])
+                yield row(f"`fit --scale` {m:,} × {n}", ["fit", path, *scaling], pandas)
 
 
 TABLES = {
     "Method": machine,
     "Descent": descents,
     "The closed form": closed_forms,
-    "Descent in leaps": fits,
+    "Descent with `fit`": fits,
     "Single calls": single_calls,
     "Kinds of number": kinds_of_number,
     "Removing rows": removals,
