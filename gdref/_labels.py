@@ -160,13 +160,18 @@ def check_labels(labels: Any, other_labels: Any, *owners: Any, called: Names = (
         if name != other and name != as_field(others, j) and other != as_field(names, j):
             here, there = called or map(description_of, owners)
             there = "the other" if there == here else there
-            raise mismatch(f"column {j} is {name!r} in {here} but {other!r} in {there}", owners)
+            fault = f"column {j} is {name!r} in {here} but {other!r} in {there}"
+            advice = mismatch_advice(names, others, owners)
+            raise InvalidInput(f"the columns do not match: {fault}. {advice}")
 
 
-def mismatch(fault: str, owners: Iterable[Any]) -> InvalidInput:
-    unnamed = "list()" if any(isinstance(owner, tuple) for owner in owners) else ".to_numpy()"
-    advice = f"Select the same columns in the same order, or use {unnamed} to go by position"
-    return InvalidInput(f"the columns do not match: {fault}. {advice}")
+def mismatch_advice(names: Names, others: Names, owners: Iterable[Any]) -> str:
+    advice = "Select the same columns in the same order"
+    has_tuple = any(isinstance(owner, tuple) for owner in owners)
+    if len(names) == len(others):
+        return f"{advice}, or use {'list()' if has_tuple else '.to_numpy()'} to go by position"
+    has_index = has_tuple and max(names, others, key=len)[0] == "Index"
+    return f"{advice}, as with itertuples(index=False)" if has_index else advice
 
 
 def as_field(names: Names, j: int) -> str:

@@ -213,6 +213,15 @@ def test_one_labelled_row_is_checked_and_the_way_out_works(gdref):
     assert gdref.predict([series.to_numpy(), list(named)], w, 0) == by_position * 2
 
 
+def test_going_by_position_is_not_advised_for_an_extra_column(gdref):
+    w = gdref.fit(AB, YS).w
+    with mismatch(gdref, r"'Index' in the tuple.* order, as with itertuples\(index=False\)$"):
+        gdref.predict(AB.itertuples(), w, 0)
+    assert gdref.predict(AB.itertuples(index=False), w, 0) == gdref.predict(AB, w, 0)
+    with mismatch(gdref, "'index' in the frame.* in the same order$"):
+        gdref.predict(AB.reset_index(), w, 0)
+
+
 @pytest.mark.parametrize("given", [list, iter])
 def test_rows_must_agree_with_each_other(gdref, given):
     rows = [*series_of(AB[:4]), BA.iloc[4]]
