@@ -9,7 +9,7 @@ apply it, and `descend` to run the textbook algorithm with your own settings.
     [23.0]
 
 Read the formulas in this order: hypothesis, mse, derivatives, update, descent, closed_form,
-scaling. `exact` and the modules that start with an underscore are machinery.
+scaling. `exact` and the modules that start with an underscore only support them.
 """
 
 from ._portable import FULL_PYTHON, TYPE_CHECKING
@@ -61,8 +61,8 @@ if TYPE_CHECKING or FULL_PYTHON:
 else:
     from gc import collect
 
-    # A board loads modules only as far down this list as it needs, to spare its heap. Each comes
-    # after those that it imports, because nested imports would overflow a thread's stack.
+    # To save memory, a board loads this list only until it finds the name. Each module comes after
+    # the ones that it imports, because nested imports would overflow a thread's stack.
     _LOAD_ORDER = (
         "_types records errors exact _inputs _columns hypothesis mse derivatives"
         " _possible _totals _gram moments _slopes squared_error _refinement _cholesky"
@@ -73,7 +73,7 @@ else:
     def __getattr__(name: str) -> object:
         if name in __all__:
             for module in _LOAD_ORDER.split():
-                collect()  # or what stays would be scattered among the last module's garbage
+                collect()  # free the last import's garbage first, so the heap does not fragment
                 names = __import__(f"{__name__}.{module}", None, None, [name]).__dict__
                 if name in names:
                     globals()[name] = names[name]

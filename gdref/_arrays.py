@@ -11,11 +11,11 @@ from .errors import InvalidInput
 
 
 class float32(float):
-    """A float that remembers its width, which a plain list would forget."""
+    """A float that came from a float32 array. Its type records how it was rounded."""
 
 
 class float16(float):
-    """Likewise."""
+    """A float that came from a float16 array."""
 
 
 # What NumPy, pandas, polars, PyTorch, Arrow and the standard library call narrow floats.
@@ -24,13 +24,13 @@ NARROW_NAMES = {
     float16: re.compile(r"float16|halffloat|^\W?e$", re.IGNORECASE),
 }
 TO_LIST = "tolist", "to_list", "to_pylist"
-SPARSE_ROWS = 256  # written out at a time
-MAX_SPARSE_COLUMNS = 2000  # as many as can be fitted
+SPARSE_ROWS = 256  # rows that are made dense at a time
+MAX_SPARSE_COLUMNS = 2000  # the most features that can be fitted
 
 
 def unwrapped(value: Any) -> Any:
-    """What to iterate over for the value's rows or numbers in order, or None if there is none."""
-    kind = type(value)  # a value's own attributes may be its fields or labels
+    """An iterable of the value's rows or numbers, or None if they have no order."""
+    kind = type(value)  # ask the type, as a series with a label "columns" has that attribute too
     if isinstance(value, (list, tuple)):
         return value
     if hasattr(kind, "columns"):
@@ -41,7 +41,7 @@ def unwrapped(value: Any) -> Any:
         return rows_of_sparse(value)
     to_list = next((getattr(kind, name) for name in TO_LIST if hasattr(kind, name)), None)
     name = name_of_entries(value)
-    # In a list, NumPy's times would pass for ints, and the fields of its records lose their types.
+    # `tolist` would turn NumPy's times into ints, and lose the types of its records' fields.
     if to_list and not any(part in name for part in ("time", "void", "record")):
         for narrow, pattern in NARROW_NAMES.items():
             if pattern.search(name):
@@ -52,7 +52,7 @@ def unwrapped(value: Any) -> Any:
 
 
 def is_plain_iterable(value: object) -> bool:
-    """Whether its items are taken just as it gives them, as those of a stream are."""
+    """Whether it is an ordinary iterable, such as a generator, and not an array or a frame."""
     is_array = any(hasattr(type(value), name) for name in TO_LIST)
     if is_array or hasattr(type(value), "columns") or isinstance(value, (str, bytes)):
         return False
@@ -74,25 +74,25 @@ def name_of_entries(array: Any) -> str:
 def is_frame(value: object) -> bool:
     """Whether it is a frame of polars or of pandas."""
     kind = type(value)
-    if isinstance(value, tuple) or not hasattr(kind, "columns"):  # a named tuple has any fields
+    if isinstance(value, tuple) or not hasattr(kind, "columns"):  # a tuple's field may be "columns"
         return False
     return hasattr(kind, "get_columns") or hasattr(kind, "items")
 
 
 def rows_of_frame(frame: Any) -> list[tuple[Any, ...]]:
-    """Column by column, since a frame's own rows would give all its columns one type."""
+    """Read it column by column, since a frame's own rows would convert them all to one type."""
     is_polars = hasattr(type(frame), "get_columns")
     columns = frame.get_columns() if is_polars else [column for _, column in frame.items()]
     return list(zip(*map(unwrapped, columns)))
 
 
 def rows_of_sparse(matrix: Any) -> Iterator[Any]:
-    """A few at a time, since a SciPy matrix may be far too large with its zeros written out."""
+    """Make a few rows dense at a time, since the whole matrix may not fit in memory."""
     if matrix.ndim != 2:
         yield from unwrapped(matrix.toarray())
         return
     if matrix.shape[1] > MAX_SPARSE_COLUMNS:
-        limit = f"the limit of {MAX_SPARSE_COLUMNS:,}, as its zeros would be written out"
+        limit = f"the limit of {MAX_SPARSE_COLUMNS:,}, because gdref would have to make it dense"
         raise InvalidInput(f"a sparse matrix of {matrix.shape[1]:,} columns is past {limit}")
     rows = matrix.tocsr()
     for start in range(0, rows.shape[0], SPARSE_ROWS):
@@ -106,7 +106,7 @@ def marked(values: Any, kind: type[float]) -> Any:
 
 
 def way_out(value: object) -> str:
-    """Advice to add to a refusal, for the kinds of value that people pass by mistake."""
+    """Advice to add to an error message, for the kinds of value that people pass by mistake."""
     name = type(value).__name__.lower()
     if "time" in name or "date" in name:
         unit = "numpy.timedelta64(1, 's')" if "64" in name else "datetime.timedelta(seconds=1)"

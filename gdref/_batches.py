@@ -1,4 +1,4 @@
-"""Sum rows up a batch at a time, which is far quicker than one by one where memory is plenty.
+"""Sum rows a batch at a time, which takes more memory than one by one but is far quicker.
 
 Boards never load this module.
 """
@@ -15,11 +15,11 @@ from ._totals import RowTally, Totals, check_width, noise_of
 from ._types import Any, Sequence
 from .exact import dot
 
-SURELY_FINITE = ldexp(1, 1023)  # no literal, as freezing into firmware packs those in 32 bits
+SURELY_FINITE = ldexp(1, 1023)  # not a literal: frozen firmware stores those in 32 bits
 
 
 class BatchingTally(RowTally):
-    """Threads may share one."""
+    """Running totals that queue rows and add them in batches. It is safe to share among threads."""
 
     def __init__(self, totals: Totals) -> None:
         super().__init__(totals)
@@ -57,7 +57,7 @@ class BatchingTally(RowTally):
 
 
 def cannot_be_refused(row: list[Any]) -> bool:
-    """Only such a row may wait, as an error must come from the call that caused it."""
+    """Only a row that is surely valid may be queued, so that `add` itself raises any error."""
     for value in row:
         if not isinstance(value, (float, int)) or not abs(value) < SURELY_FINITE:
             return False
@@ -85,27 +85,27 @@ def totals_of(columns: Sequence[Column]) -> Totals:
 
 
 def square_bits(column: Column) -> int:
-    """Enough bits for Σ top². Floats tell that five times as quickly as their long ints."""
+    """A bound on the bits of Σ top². For floats, `hypot` finds one five times as quickly."""
     if column.kinds == {float} and isfinite(length := hypot(*column.values)):
         return 2 * (frexp(length)[1] + column.bottom.bit_length())
     return (max(map(abs, column.tops)) ** 2 * len(column)).bit_length()
 
 
 def column_noise(column: Column, squares: int, is_target: bool) -> int:
-    """Σ noise · top² over the entries, given Σ top²."""
+    """The column's allowance for rounding, Σ noise · top². `squares` is Σ top²."""
     tops, bottom, values = column.tops, column.bottom, column.values
     widths = set(map(bits_of_type, column.kinds)) - {0}
     if not widths:
         return 0
     if len(column.kinds) == 1:
-        # All have the same noise, but for the whole numbers, if they are small enough.
+        # Entries of one type all have the same noise, except small whole numbers, which have none.
         [bits] = widths
         if column.kinds == {float}:
             whole = list(compress(tops, map(float.is_integer, values)))
         else:
             whole = [top for top in tops if top % bottom == 0]
-        if not values or max(map(abs, whole), default=0) < bottom << (bits - 1):
-            noise = noise_of(1, 2, bits, is_target)  # that of any number that is not whole
+        if not values or max(map(abs, whole), default=0) < (bottom << (bits - 1)):
+            noise = noise_of(1, 2, bits, is_target)  # 1/2 stands for any number with a fraction
             return noise * (squares - dot(whole, whole))
     pairs = zip(tops, map(bits_of, values))
     return sum(noise_of(top, bottom, bits, is_target) * top * top for top, bits in pairs)

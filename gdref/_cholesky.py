@@ -1,7 +1,7 @@
 """Solve the normal equations in O(n³), and tell which columns are dependent.
 
-Exact elimination grows as n⁵. So the moments are factored once in fixed point, as L·Lᵀ, and that
-serves as the rough solver of _refinement.py. docs/arithmetic.md has the error bounds.
+Exact elimination takes O(n⁵) time. So XᵀX is factored once in fixed point, as L·Lᵀ, and the factor
+is the approximate solver for _refinement.py. docs/arithmetic.md defines the gain and the growth.
 """
 
 from ._gram import Gram
@@ -11,10 +11,10 @@ from ._totals import NOISE_BITS
 from ._types import Matrix, Optional
 from .exact import Ratio, Vector, dot
 
-FIRST_GAIN = 40  # bits won by a round, so that two rounds settle most floats
-BITS_PER_GAIN = 3  # L needs one share for the gain, and two for the growth of its errors
-GROWTH_MARGIN = 16  # times n: what the error bound asks between the growth and 2^gain
-TIE_BITS = 200  # sides of LSQ-2 that are this close count as equal, which no estimate could show
+FIRST_GAIN = 40  # bits added by each round of refinement, so two rounds are enough for most floats
+BITS_PER_GAIN = 3  # L has the gain's bits, and twice as many again to absorb its own errors
+GROWTH_MARGIN = 16  # the error bound needs this · (n + 2) · growth to stay below 2^gain
+TIE_BITS = 200  # the two sides of LSQ-2 count as equal if they agree to this many bits
 
 
 class NormalEquations:
@@ -41,7 +41,7 @@ class NormalEquations:
         return True
 
     def solve(self) -> Vector:
-        """θ, so nearly that each entry rounds as the exact one does. A column not kept gets 0."""
+        """θ, so accurate that each entry rounds as the exact one does. A column not kept gets 0."""
         solution = Refinement(self.basis, self.basis.data.y)
         rounds = solution.rounds(self._correct, self.bits, self.gain)
         while not solution.is_settled():
@@ -67,7 +67,7 @@ class NormalEquations:
     def _append(self, row: list[int], growth: int) -> None:
         """Extend L by a row, or start it afresh with twice the bits if they no longer suffice."""
         self.basis.growth += growth
-        if GROWTH_MARGIN * len(self.basis.sizes) * self.basis.growth >= 1 << self.gain:
+        if GROWTH_MARGIN * len(self.basis.sizes) * self.basis.growth >= (1 << self.gain):
             self._start_factor(2 * self.gain)
             return
         self.lower.append(row)
@@ -92,7 +92,7 @@ class NormalEquations:
     if FULL_PYTHON:
 
         def estimate(self, j: int) -> tuple[dict[int, Ratio], Ratio]:
-            """Regress column j on the kept ones, by L alone: their coefficients, and the RSS."""
+            """Regress column j on the kept ones with no refinement: the coefficients and RSS."""
             row, _ = self._next_row(j)
             sizes = self.basis.sizes
             unit = sizes[j] - self.bits
@@ -106,7 +106,7 @@ class NormalEquations:
 
 
 def substitute(triangle: Matrix, values: list[int], bits: int) -> list[int]:
-    """Solve a triangular system from its shortest row on, in fixed point."""
+    """Solve a lower triangular system by forward substitution, in fixed point."""
     solution: list[int] = []
     for row, value in zip(triangle, values):
         solution.append(((value << bits) - dot(row, solution)) // row[-1])
@@ -114,7 +114,7 @@ def substitute(triangle: Matrix, values: list[int], bits: int) -> list[int]:
 
 
 def is_dependent(regression: Refinement) -> Optional[bool]:
-    """Whether RSS ≤ τ²(Nⱼ + Σ aₖ²Nₖ), or None while a is too rough to tell. [LSQ-2]"""
+    """Whether RSS ≤ Nⱼ + Σ aₖ²Nₖ, or None if the aₖ are not yet accurate enough. [LSQ-2]"""
     data, kept, j = regression.data, regression.kept, regression.target
     own_weight = regression.target_unit << regression.shift
     weights = list(map(mul, regression.digits, regression.units))
@@ -122,7 +122,7 @@ def is_dependent(regression: Refinement) -> Optional[bool]:
     rss = own_weight * (data.sums[j][j] * own_weight - explained) - dot(
         weights, regression.residual
     )
-    # Each coefficient may be off by a unit, which moves the predictions by at most one length.
+    # Each coefficient may be off by 1 in its last place, which moves the predictions by `length`.
     length = Ratio(data.bottom).floor(regression.top_size) + 1
     least_rss = rss - (len(kept) * length) ** 2
 
@@ -134,10 +134,10 @@ def is_dependent(regression: Refinement) -> Optional[bool]:
             least_noise += data.noise[k] * (weight - unit) ** 2
             determinant_bits += bit_length(data.sums[k][k])
 
-    if least_rss << NOISE_BITS > most_noise:
+    if (least_rss << NOISE_BITS) > most_noise:
         return False
-    # An RSS is a whole number over a determinant, so one that is small enough is zero.
-    is_zero = rss << determinant_bits < own_weight**2
-    if is_zero or rss << NOISE_BITS <= least_noise + (least_noise >> TIE_BITS):
+    # An RSS is an integer divided by a determinant, so one below 1/determinant is exactly zero.
+    is_zero = (rss << determinant_bits) < own_weight**2
+    if is_zero or (rss << NOISE_BITS) <= least_noise + (least_noise >> TIE_BITS):
         return True
     return None

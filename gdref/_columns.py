@@ -1,4 +1,4 @@
-"""Restate the caller's data in whole numbers, on which a formula runs with no rounding."""
+"""Convert the caller's data to integers, so that a formula runs on them with no rounding."""
 
 from math import isfinite
 
@@ -26,7 +26,7 @@ FLOATS, INTS = {float}, {int}  # the types of a plain column
 
 
 class Column(Vector):
-    """It keeps the caller's values and their types, which tell how they were rounded."""
+    """An exact column. It also keeps the original values, whose types say how they were rounded."""
 
     def __init__(self, exact: Vector, kinds: set[type], values: Sequence[Any]) -> None:
         self.tops, self.bottom = exact.tops, exact.bottom
@@ -35,12 +35,12 @@ class Column(Vector):
 
 
 def as_column(values: Sequence[Any], place: str, first_row: int = 0) -> Column:
-    """`place` names a value in an error, with {} for its row."""
+    """`place` describes a value in an error message, such as "xs row {}"."""
     kinds = set(map(type, values))
     exact: Optional[Vector] = None
     if kinds == FLOATS and isfinite(sum(values)):
         exact = from_floats(values)
-    elif kinds == INTS and max(map(abs, values)) >> MAX_NUMBER_BITS == 0:
+    elif kinds == INTS and (max(map(abs, values)) >> MAX_NUMBER_BITS) == 0:
         exact = Vector(list(values))
     elif FULL_PYTHON:
         exact = exact_at_once(values, kinds)
@@ -64,7 +64,7 @@ def columns_of(rows: Sequence[Any], name: str, n: int, first_row: int) -> list[C
 
 
 def as_columns(rows: Sequence[Any], n: int = 0) -> list[Column]:
-    """A tool that holds exact columns already may give those in place of the rows."""
+    """The columns of xs. The commands may pass exact columns, which are used as they are."""
     if FULL_PYTHON and rows and type(rows[0]) is Column:
         return list(rows)
     return columns_of(rows, "xs", n, first_row=0)
@@ -89,7 +89,7 @@ def shaped_like(rows: Sequence[Any], columns: list[Vector]) -> list[Any]:
 class WholeNumbers:
     """xs, ys, w and b in units so small that each is an int, as money is in cents.
 
-    Feature j counts x_unit(j). The targets, b and so every prediction and error count y_unit.
+    Feature j is in units of x_unit(j). The targets, b, predictions and errors are in y_unit.
     """
 
     def __init__(
@@ -103,7 +103,7 @@ class WholeNumbers:
         self.y_unit = Ratio(1, per_y)
         self.m = len(columns[0])
         self.columns = columns
-        self.xs = zip(*columns)  # the rows, for one pass
+        self.xs = zip(*columns)  # the rows, which can be iterated only once
         self.ys = y.over(per_y) if y else []
         self.w = [top * (per_y // count) for top, count in zip(weights.tops, per_term)]
         self.b = intercept.top * (per_y // intercept.bottom)
@@ -122,11 +122,11 @@ def whole_problem(xs: Any, ys: Any, w: Any, b: Any) -> WholeNumbers:
 
 
 def whole_model(xs: Any, w: Any, b: Any) -> WholeNumbers:
-    """The same with no targets."""
+    """Like `whole_problem`, for a prediction, which has no targets."""
     rows = as_rows(xs, w)
-    has_names = type(rows) is not list  # then it goes column by column, for errors to name one
+    has_names = type(rows) is not list  # read those by column, so that errors can name the column
     row = as_row(rows[0]) if len(rows) == 1 and not has_names else None
-    if row:  # as in a sampling loop: one vector is far quicker than a column for each feature
+    if row:  # a single row converts far more quickly as one vector than as n columns
         x = as_column(row, "xs row 0, column {}")
         return WholeNumbers([[top] for top in x.tops], [x.bottom] * len(x.tops), w, b, None)
     weights = as_row(w)

@@ -1,4 +1,4 @@
-"""The extreme eigenvalues of a matrix of moments, in ints so that every interpreter agrees."""
+"""The smallest and largest eigenvalue of a matrix, in ints so that every interpreter agrees."""
 
 from ._portable import isqrt
 from ._types import Matrix
@@ -6,7 +6,7 @@ from .exact import dot
 
 
 def extremes(matrix: Matrix, bits: int, significant: int) -> tuple[int, int]:
-    """λmin and λmax, to that many significant bits or to about n², and never 0.
+    """λmin and λmax, to `significant` bits, give or take about n². Neither is ever 0.
 
     The matrix must be positive semi-definite, with a trace of at most 2^bits.
     """
@@ -32,14 +32,14 @@ def tridiagonal(matrix: Matrix, bits: int) -> list[tuple[int, int]]:
         square = dot(below, below)
         matrix = [row[1:] for row in matrix[1:]]
         if square:
-            # This mirror takes the column below the entry to a multiple of the first axis.
+            # This reflection zeroes the column below the entry, except for its first element.
             below[0] += isqrt(square) if below[0] > 0 else -isqrt(square)
             reflect(matrix, below, bits)
-    return bands + [(0, 0)] * len(matrix)  # the rank is used up, as with more features than rows
+    return bands + [(0, 0)] * len(matrix)  # the rest is zero, as with more features than rows
 
 
 def reflect(matrix: Matrix, v: list[int], bits: int) -> None:
-    """Replace A with P·A·P for the mirror P = I − 2vvᵀ/vᵀv. That is A − v·qᵀ − q·vᵀ."""
+    """Replace A with P·A·P for the reflection P = I − 2vvᵀ/vᵀv. That is A − v·qᵀ − q·vᵀ."""
     length = dot(v, v)
     p = [(dot(row, v) << (bits + 1)) // length for row in matrix]
     along = dot(p, v)
@@ -49,7 +49,7 @@ def reflect(matrix: Matrix, v: list[int], bits: int) -> None:
 
 
 def bisect(bands: list[tuple[int, int]], rank: int, bits: int, significant: int) -> int:
-    """The eigenvalue that has `rank` others below it: first its leading bit, and then the rest."""
+    """The eigenvalue that has `rank` others below it. Find its leading bit, and then the rest."""
     leading, too_high = 0, bits + 1
     while too_high - leading > 1:
         middle = (leading + too_high) // 2
@@ -65,7 +65,7 @@ def bisect(bands: list[tuple[int, int]], rank: int, bits: int, significant: int)
 
 
 def count_below(bands: list[tuple[int, int]], guess: int) -> int:
-    """As many eigenvalues lie below the guess as A − guess·I has negative pivots."""
+    """The number of eigenvalues below the guess, which is that of A − guess·I's negative pivots."""
     pivot, below = 1, 0
     for entry, square in bands:
         pivot = (entry - guess - square // pivot) or 1

@@ -1,4 +1,4 @@
-"""The questions that the formulas ask of a data set's moments."""
+"""The quantities that the formulas need, computed from a data set's moments."""
 
 from ._portable import mul
 from ._totals import NOISE_BITS, Totals
@@ -6,7 +6,7 @@ from .exact import Ratio, Vector, lcm, quadratic_form, scaled, symmetric
 
 
 class Gram:
-    """The sums of products of the columns. They are numbered: the features, the ones, and y."""
+    """The sum of products of each pair of columns. The features come first, then the ones and y."""
 
     def __init__(self, totals: Totals) -> None:
         self.m, self.n = totals.m, totals.n
@@ -15,7 +15,7 @@ class Gram:
         self.noise = totals.noise
         self.columns = totals.columns
         self.bottoms = totals.bottoms
-        # A weight times its column's lift is over the common bottom. The sums need not widen.
+        # lifts[j] brings column j to the common denominator. Applied to θ, it keeps the sums short.
         self.bottom = lcm(self.bottoms)
         self.lifts = [self.bottom // bottom for bottom in self.bottoms]
 
@@ -35,8 +35,8 @@ class Gram:
         return self.centered(self.y, self.y) or self.dot(self.y, self.y) or Ratio(self.m)
 
     def rounding_of_y(self) -> Ratio:
-        """R: the sum of the squares of the last bits of the targets that may have been rounded."""
-        return Ratio(self.noise[self.y], self.bottoms[self.y] ** 2 << NOISE_BITS)
+        """R in STOP-2: Σ (ε·y)² over the targets that may have been rounded."""
+        return Ratio(self.noise[self.y], (self.bottoms[self.y] ** 2) << NOISE_BITS)
 
     def trace(self) -> Ratio:
         """The sum of XᵀX's diagonal."""
@@ -44,7 +44,7 @@ class Gram:
         return Ratio(sum(squares), self.bottom**2)
 
     def whole_sums(self, theta: Vector) -> tuple[list[int], list[int], int, Ratio]:
-        """θ, Σ x·y and Σ y² as ints that go with `sums`, and the unit of an error."""
+        """θ, Σ x·y and Σ y² as ints on the scale of `sums`, and the unit of the errors."""
         lift_of_y = theta.bottom * self.lifts[self.y]
         xy = scaled(self.sums[self.y], lift_of_y)
         unit = Ratio(1, self.bottom * theta.bottom)

@@ -13,7 +13,7 @@ if TYPE_CHECKING or FULL_PYTHON:
     from ._numbers import ratio_of
 
 SHOWN_CHARACTERS = 40  # of a refused value
-BATCH = 1024 if FULL_PYTHON else 4  # rows taken at a time: enough to be quick, and few to hold
+BATCH = 1024 if FULL_PYTHON else 4  # rows read at a time: more are quicker, but take memory
 PLAIN = (list, tuple)
 
 
@@ -21,7 +21,7 @@ def refusal(place: str, wanted: object, value: object) -> InvalidInput:
     try:
         shown = repr(value)[:SHOWN_CHARACTERS]
     except ValueError:  # CPython will not print an int of thousands of digits
-        shown = "so long a number"
+        shown = "a number too long to print"
     advice = way_out(value) if FULL_PYTHON else ""
     return InvalidInput(f"{place} must be {wanted}, not {shown}{advice}")
 
@@ -37,7 +37,7 @@ def check_callable(value: object, place: str, optional: bool = False) -> None:
 
 
 def as_exact(value: Any, place: str, *indexes: object) -> Ratio:
-    """`place` names the value in an error, with {} for each index."""
+    """The value as a `Ratio`. `place` describes it in an error, with {} for each index."""
     if type(value) is float and isfinite(value):
         return from_float(value)
     if isinstance(value, (int, bool)):  # on MicroPython a bool is no int
@@ -63,14 +63,14 @@ def as_float(value: Any, place: str, *indexes: int) -> float:
 def as_positive(value: Any, place: str) -> float:
     rounded = as_float(value, place)
     if rounded <= 0:
-        raise refusal(place, "above 0 as a float" if value > 0 else "above 0", value)
+        raise refusal(place, "above 0 when rounded" if value > 0 else "above 0", value)
     return rounded
 
 
 def as_count(value: Any, place: str) -> int:
     exact = as_exact(value, place)
     if exact.top < 0 or exact.top % exact.bottom != 0:
-        raise refusal(place, "a whole number from 0", value)
+        raise refusal(place, "a whole number, 0 or more", value)
     return exact.floor()
 
 
@@ -81,21 +81,21 @@ def as_flag(value: Any, place: str) -> bool:
 
 
 def as_min_step(value: Any) -> float:
-    """0 stands for none: no move is smaller than that."""
+    """None becomes 0, which never stops a run, as no move is smaller than 0."""
     is_none = value is None or not as_exact(value, "min_step")
     return 0.0 if is_none else as_positive(value, "min_step")
 
 
 def is_not_rows(kind: type) -> bool:
-    """What a board's copy cannot read by position: mappings, sets, frames and their series."""
+    """Whether it is a mapping, set, frame or series, which the board version cannot read."""
     for name in "keys", "isdisjoint", "columns", "to_numpy":
         if hasattr(kind, name):
-            return not issubclass(kind, tuple)  # a named tuple has any fields
+            return not issubclass(kind, tuple)  # a named tuple may have a field of that name
     return kind.__name__ == "dict_view"  # MicroPython's dicts forget their order
 
 
 def entries_of(value: Any) -> Any:
-    """A plain list or tuple or an iterator, if the value has entries in an order. Or else None."""
+    """The value's entries as a list, tuple or iterator, or None if it is not a sequence."""
     kind = type(value)
     if kind is list or kind is tuple:
         return value
@@ -124,7 +124,7 @@ def snapshot(item: Any) -> Any:
 
 
 def items_of(values: Any, place: str) -> Any:
-    """A list or tuple as it is, or else an iterator over snapshots."""
+    """A list or tuple as it is, or else an iterator that copies each row as it goes."""
     entries = entries_of(values)
     if entries is None:
         raise refusal(place, "a sequence in order, such as a list", values)
@@ -151,8 +151,8 @@ def as_list(values: Any, place: str) -> list[Any]:
 def as_rows(xs: Any, model: object = None, ys: object = None) -> list[Any]:
     """The rows as a list, which remembers the columns' names.
 
-    The names must be those of the model, which is a w or a scaler. The row labels must not
-    contradict those of ys.
+    It is an error if those differ from the names of the model, which is a w or a scaler, or if xs
+    and ys have the same pandas index in different orders.
     """
     if FULL_PYTHON:
         check_row_order(xs, ys)
@@ -161,7 +161,7 @@ def as_rows(xs: Any, model: object = None, ys: object = None) -> list[Any]:
 
 
 def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[Any]:
-    """The entries of a row or of w, of which there must be that many."""
+    """The entries of a row or of w. If a length is given, there must be that many."""
     items = as_row(values)
     if length is not None and len(items) != length:
         raise wrong_length(place, length, items)
@@ -170,12 +170,12 @@ def as_numbers(values: Any, place: str, length: Optional[int] = None) -> list[An
 
 def wrong_length(place: str, length: int, items: list[Any]) -> InvalidInput:
     if len(items) == 1 and (way_out(items[0]) if FULL_PYTHON else is_not_rows(type(items[0]))):
-        return refusal(place, f"a list of {length} numbers", items[0])  # it was taken whole
+        return refusal(place, f"a list of {length} numbers", items[0])  # such as a dict or a set
     return refusal("the length of " + place, length, len(items))
 
 
 def is_flat(rows: Sequence[Any]) -> bool:
-    """Whether these are lone numbers, as for one feature."""
+    """Whether each row is a plain number, as in xs = [1, 2, 3] for one feature."""
     return entries_of(rows[0]) is None
 
 
@@ -211,7 +211,7 @@ def as_floats(values: Any, place: str, length: Optional[int] = None) -> list[flo
 
 
 def as_theta(w: Any, b: Any, data: Any = None) -> Theta:
-    """θ. Summed-up data must have names that agree with w's, and takes those if it has none."""
+    """θ from w and b. The data's column names must match w's. Data with none is given w's."""
     if FULL_PYTHON and data:
         check_names(data, w)
         pass_row_names(w, data)
@@ -224,7 +224,7 @@ def weights_in(theta: Theta, data: object, old_w: object = None) -> list[float]:
 
 
 def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: bool) -> list[float]:
-    """What the caller's gradient function says at θ, with any overflow as infinities."""
+    """Call the user's gradient function at θ. If it overflows, every slope is infinite."""
     overflowed = [INF] * len(theta)
     try:
         slopes = as_numbers(gradient(theta.copy()), "gradient", len(theta))
@@ -232,10 +232,10 @@ def checked_slopes(gradient: Callable[[Theta], Any], theta: Theta, is_start: boo
         return overflowed
     for j, slope in enumerate(slopes):
         try:
-            is_nan = slope != slope  # once the run is under way, what inf − inf leaves behind
+            is_nan = slope != slope  # after the first step, this is taken to come from inf − inf
             if slope in (INF, -INF) or (is_nan and not is_start):
                 return overflowed
         except (ArithmeticError, TypeError, ValueError):
-            pass  # it is no number, as the next line will say
+            pass  # it is not a number, and the next line raises the error
         slopes[j] = as_exact(slope, "gradient[{}]", j).round()
     return slopes

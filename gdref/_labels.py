@@ -1,4 +1,4 @@
-"""Data goes by position. Where a frame's labels contradict that, refuse to go on. [INPUT-1]
+"""Check a frame's labels. Data is matched by position, so the labels must agree. [INPUT-1]
 
 Boards never load this module.
 """
@@ -11,7 +11,7 @@ from .errors import InvalidInput
 
 Names = tuple[str, ...]
 
-NAMELESS = {list, tuple, float, int, type(None)}  # the usual arguments, which need no closer look
+NAMELESS = {list, tuple, float, int, type(None)}  # types that never carry column names
 DEFAULT_PREFIXES = "", "column_"  # pandas and polars put these before a column's position
 CALLED = {
     "DataFrame": "the frame",
@@ -24,7 +24,7 @@ CALLED = {
 
 
 class Weights(list[float]):
-    """A w that remembers its columns' names. Pickles name this class and that attribute."""
+    """A w that remembers its columns' names. Do not rename it: pickles refer to it."""
 
     _column_names: Names = ()
 
@@ -36,7 +36,7 @@ class NamedRows(list[Any]):
 
 
 def as_names(labels: Iterable[object]) -> Names:
-    """Labels that only count the columns are no names."""
+    """The labels as text, or () if they are defaults such as 0, 1, 2."""
     names = tuple(map(str, labels))
     for prefix in DEFAULT_PREFIXES:
         if all(name == f"{prefix}{j}" for j, name in enumerate(names)):
@@ -50,7 +50,7 @@ def names_of(source: Any) -> Names:
 
 
 def labels_of(row: Any) -> Any:
-    """The same for a row or a w, which may be a pandas series or a named tuple."""
+    """The labels of a row or a w, which may be a pandas series or a named tuple."""
     if isinstance(row, tuple):
         return getattr(row, "_fields", ())
     index = pandas_index_of(row)
@@ -58,7 +58,7 @@ def labels_of(row: Any) -> Any:
 
 
 def lasting_names(row: Any) -> Names:
-    """Other labels than text may be those of a sliding window, and differ in the next row."""
+    """A row's labels, if they are text. Others, such as dates, may change from row to row."""
     labels = labels_of(row)
     return as_names(labels) if are_text(labels) else ()
 
@@ -68,7 +68,7 @@ def are_text(labels: Iterable[object]) -> bool:
 
 
 def remember(made: Any, names: Names) -> None:
-    """The first names that it gets are the ones that stay."""
+    """Give it these names, unless it has some already."""
     if names and not names_of(made):
         made._column_names = names
 
@@ -83,7 +83,7 @@ def pass_row_names(row: Any, made: Any) -> None:
 
 
 def pass_shared_names(data: Any, other: Any, made: Any) -> None:
-    """For what is made from two things, whose names must agree."""
+    """Check that the names of `data` and `other` agree, and pass them on to `made`."""
     check_names(data, other)
     pass_names(data, made)
     pass_row_names(other, made)
@@ -105,7 +105,7 @@ def named(rows: Any, source: Any) -> Any:
 
 
 def column_labels(rows: Any, n: int) -> Iterable[object]:
-    """How errors refer to each column. Braces are doubled, as a row's number is still to go in."""
+    """How errors refer to each column. Braces are doubled, as the text is formatted again later."""
     names = [repr(name).replace("{", "{{").replace("}", "}}") for name in names_of(rows)]
     return [f"{j} ({name})" for j, name in enumerate(names)] if len(names) == n else range(n)
 
@@ -117,7 +117,7 @@ def named_after(data: Any, old_w: Any, w: list[float]) -> list[float]:
 
 
 class WatchedRows:
-    """Rows that are checked as they go by, against each other and against a w or a scaler."""
+    """Rows whose names are checked as they are read, against each other and a w or a scaler."""
 
     def __init__(self, rows: Iterable[Any], other: Any) -> None:
         self.rows, self.other = rows, other
@@ -134,7 +134,7 @@ class WatchedRows:
 
 
 def watched(xs: Any, other: Any = None) -> Any:
-    """What to read in place of xs, so that its names are checked. Once read, it has those names."""
+    """Wrap xs so that its names are checked. Once it has been read, the result has those names."""
     if isinstance(xs, (list, tuple)):
         kinds = set(map(type, xs)) - NAMELESS
         if not any(hasattr(kind, "_fields") or hasattr(kind, "factorize") for kind in kinds):
@@ -155,7 +155,7 @@ def check_labels(labels: Any, other_labels: Any, *owners: Any, called: Names = (
     if not (others := as_names(other_labels)) or (names := as_names(labels)) == others:
         return
     if set(names).isdisjoint(others) and not (are_text(labels) and are_text(other_labels)):
-        return  # such as the dates of a sliding window, which label no columns
+        return  # labels such as the dates of a sliding window are not column names
     for j, (name, other) in enumerate(zip(names, others)):
         if name != other and name != as_field(others, j) and other != as_field(names, j):
             here, there = called or map(description_of, owners)
@@ -186,12 +186,12 @@ def description_of(owner: Any) -> str:
 
 
 def pandas_index_of(value: Any) -> Any:
-    index = getattr(value, "index", None)  # of a list, this is a method
+    index = getattr(value, "index", None)  # a list has an `index` too, which is a method
     return index if hasattr(index, "factorize") else None
 
 
 def check_row_order(xs: Any, ys: Any) -> None:
-    """The same labels in another order are the sign that only one of the two was sorted."""
+    """Refuse the same index labels in different orders: only one of xs and ys was sorted."""
     x_index, y_index = pandas_index_of(xs), pandas_index_of(ys)
     if x_index is None or y_index is None or len(xs) != len(ys) or x_index.equals(y_index):
         return

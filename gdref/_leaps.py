@@ -1,8 +1,8 @@
 """Take very many steps of gradient descent at once, by squaring.
 
 Let M = I − αH, and let g be the gradient at the start. The first step moves by −αg, and each later
-one by M times the move before it. So if K steps move by d, the next K move by Mᴷ·d. Squaring M
-k times gives the powers that double K from 1 to 2ᵏ.
+one by M times the move before it. So if K steps move by d, the next K move by Mᴷ·d. With the
+powers M, M², M⁴, …, each product doubles the number of steps taken.
 """
 
 from ._portable import FULL_PYTHON, bit_length
@@ -11,7 +11,7 @@ from .exact import Ratio, dot, symmetric
 
 
 class Leap:
-    """A run of at least the steps wanted, which is right to `accuracy` bits of its start's error.
+    """At least `steps` steps at once. Rounding adds about 2^-accuracy of the error at the start.
 
     The Hessian and all vectors are in fixed point, with `bits` bits.
     """
@@ -24,7 +24,7 @@ class Leap:
         for j, row in enumerate(self.step):
             row[j] += 1 << self.places
 
-        # A squaring costs n/2 products with a vector, and halves those that a few leaps need.
+        # A squaring halves the matrix-vector products still needed, but costs as much as n/2.
         self.squarings, self.repeats = 0, steps
         while self.repeats > len(hessian) // 2 + 2:
             self.squarings += 1
@@ -34,7 +34,7 @@ class Leap:
         self.kept_powers: list[tuple[Matrix, int]] = list(self.powers()) if FULL_PYTHON else []
 
     def powers(self) -> Iterator[tuple[Matrix, int]]:
-        """M, M², M⁴, … and their bits. An error doubles at each squaring, so one bit goes."""
+        """M, M², M⁴, …, each with its bits. A squaring may double the error, so it drops a bit."""
         power, places = self.step, self.places
         yield power, places
         for _ in range(self.squarings):
@@ -42,7 +42,7 @@ class Leap:
             yield power, places
 
     def path(self, gradient: list[int]) -> Iterator[tuple[int, list[int]]]:
-        """The steps so far and their whole move, from a start with this gradient."""
+        """Yield the number of steps so far and their total move, starting from this gradient."""
         yield 0, [0] * len(gradient)
         powers = iter(self.kept_powers or self.powers())
         steps, move = 1, [-(self.alpha * slope).floor() for slope in gradient]
@@ -57,7 +57,7 @@ class Leap:
 
 
 def squared(matrix: Matrix, shift: int) -> Matrix:
-    """A symmetric matrix times itself, over 2^shift."""
+    """A symmetric matrix times itself, divided by 2^shift."""
     triangle: Matrix = []
     for i, row in enumerate(matrix):
         triangle.append([dot(row, other) >> shift for other in matrix[: i + 1]])
@@ -65,6 +65,6 @@ def squared(matrix: Matrix, shift: int) -> Matrix:
 
 
 def followed_by(first: list[int], power: tuple[Matrix, int], second: list[int]) -> list[int]:
-    """The move of K steps and then of some more, given Mᴷ and each part's move from the start."""
+    """first + Mᴷ·second: K steps that move by `first`, then steps that alone move by `second`."""
     matrix, places = power
     return [value + (dot(row, second) >> places) for value, row in zip(first, matrix)]

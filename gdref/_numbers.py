@@ -1,4 +1,4 @@
-"""Take numbers of other types than `float` and `int`: `Decimal`, `Fraction` and NumPy's.
+"""Convert `Decimal`, `Fraction` and NumPy numbers to exact values.
 
 Boards never load this module.
 """
@@ -12,23 +12,23 @@ from .exact import MAX_NUMBER_BITS, Ratio, Vector, from_float, from_floats, lcm
 NARROW_TYPES = {"float32": 24, "float16": 11}  # their significant bits
 MAX_DECIMAL_DIGITS = 10000  # a little over MAX_NUMBER_BITS
 PLAIN_DIGITS = 1000  # Decimals within this many digits of the point are far from the size limit
-LONG_BITS = range(23, 129)  # more than a board's floats may have, and within their range
+LONG_BITS = range(23, 129)  # ints that a board's floats may round, but that are in their range
 
 
 def ratio_of(value: Any) -> Optional[Ratio]:
-    """None if the value is no finite number."""
+    """The exact value, or None if it is not a finite number."""
     if (
         hasattr(value, "adjusted")
         and max(abs(value.adjusted()), len(str(value))) > MAX_DECIMAL_DIGITS
     ):
-        # Expanding Decimal("1e999999999") would take hours. This is refused just the same.
+        # Expanding Decimal("1e999999999") would take hours. Return another number that is too big.
         return Ratio(1 << MAX_NUMBER_BITS)
     try:
         if isinstance(value, float):
             return from_float(value)
         if not hasattr(value, "as_integer_ratio"):
             if getattr(getattr(value, "dtype", None), "kind", "") in ("m", "M"):
-                return None  # a NumPy time, which may be an int of any unit
+                return None  # a NumPy time, which `tolist` may turn into an int of unknown unit
             value = value.tolist()  # a NumPy int or bool
         top, bottom = value.as_integer_ratio()
         return Ratio(int(top), int(bottom))
@@ -44,14 +44,14 @@ def bits_of_type(kind: type) -> int:
 
 
 def bits_of(value: Any) -> int:
-    """The same for one value. A whole Decimal of any size is exact, if all its digits are there."""
+    """`bits_of_type` for one value. A whole Decimal is exact if written in full, unlike 1.7E+18."""
     if hasattr(value, "as_tuple") and value.as_tuple().exponent <= 0 and value == int(value):
         return 0
     return bits_of_type(type(value))
 
 
 def exact_at_once(values: Sequence[Any], kinds: set[type]) -> Optional[Vector]:
-    """A column of one type of number, or None if its values need a look one by one."""
+    """Convert a column of one type quickly. None means that it must be done value by value."""
     if len(kinds) != 1:
         return None
     [kind] = kinds
@@ -95,6 +95,9 @@ def exact_fractions(values: Sequence[Any]) -> Optional[Vector]:
 
 
 def printed(value: Ratio) -> float:
-    """A long number as an int, which every interpreter reads exactly, unless a float is nearer."""
+    """How to print a centre: a large one as an int, which boards read exactly.
+
+    A float is kept if it is closer, as for 1700000030.5.
+    """
     rounded, whole = value.round(), (value + Ratio(1, 2)).floor()
     return whole if whole.bit_length() in LONG_BITS and rounded.is_integer() else rounded

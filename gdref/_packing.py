@@ -1,4 +1,4 @@
-"""The dot product of every pair of columns. It is all the work of summing up wide data.
+"""The dot product of every pair of columns, which is most of the work of summing wide data.
 
 Python spends longer on starting a multiplication than on its digits. So several entries of a row
 are packed side by side into one int, and one multiplication gives many products. Boards
@@ -8,14 +8,14 @@ never load this module.
 from ._types import Matrix
 from .exact import dot
 
-FEW_COLUMNS = 4  # with no more, packing does not pay
-SLOTS = 24  # entries in one int; with more, the packing itself grows dear
+FEW_COLUMNS = 4  # with this many or fewer, packing saves no time
+SLOTS = 24  # entries in one int; with more, the packing itself takes too long
 
 
 def products(columns: Matrix, square_bits: list[int]) -> tuple[Matrix, list[int]]:
     """The dot product [i][j] of columns i and j, for j up to i, and the sum of each column.
 
-    Each column's sum of squares must be under 2 to its `square_bits`.
+    Each column's sum of squares must be below 2^square_bits, for its entry in that list.
     """
     size = len(columns)
     if size == 2:
@@ -24,7 +24,7 @@ def products(columns: Matrix, square_bits: list[int]) -> tuple[Matrix, list[int]
         dots = [[dot(columns[i], columns[j]) for j in range(i + 1)] for i in range(size)]
         return dots, list(map(sum, columns))
 
-    # The widest columns go first, so that a slot need only hold its own square, and a sign.
+    # With the widest columns first, no product in a slot exceeds that column's own square.
     widths = [bits + 1 for bits in square_bits]
     order = sorted(range(size), key=lambda j: -widths[j])
     dots, sums = [[0] * (i + 1) for i in range(size)], [0] * size
@@ -44,7 +44,7 @@ def products(columns: Matrix, square_bits: list[int]) -> tuple[Matrix, list[int]
 
 
 def products_of_two(xs: list[int], ys: list[int], square_bits: int) -> tuple[Matrix, list[int]]:
-    """With x and y in two slots, one square holds x², 2xy and y² in three."""
+    """Pack x and y into one int. Its square then holds x², 2xy and y² in three slots."""
     width = square_bits + 2  # for the factor 2 and a sign
     packed = [(x << width) + y for x, y in zip(xs, ys)]
     yy, twice_xy, xx = slots(dot(packed, packed), [width] * 3)

@@ -1,19 +1,19 @@
 """All that differs between interpreters: their floats, and what MicroPython lacks.
 
-The floats are measured, since an interpreter's name does not tell them. Each measure starts from
-`ldexp`, as a compiler on another machine would work literals out in that machine's floats.
+The floats are measured at import, since they vary between builds of one interpreter. The
+measurements use `ldexp`, because a cross-compiler would evaluate literals in its own floats.
 """
 
 from math import frexp, ldexp
 
-const = bool  # MicroPython's compiler knows this name, and drops the code that a false one guards
+const = bool  # MicroPython's compiler leaves out any code under `if` a const(False)
 TYPE_CHECKING = const(False)  # type checkers take this name as true
-FULL_PYTHON = hasattr(float, "hex")  # with the whole standard library, unlike MicroPython
+FULL_PYTHON = hasattr(float, "hex")  # False on MicroPython, which lacks most of the library
 INF = float("inf")
 
 
 def measure_floats() -> tuple[int, int, bool]:
-    """Their significant bits, the power of two that overflows, and whether they have subnormals."""
+    """The floats' significant bits, the exponent that overflows, and whether subnormals exist."""
     bits = 1
     while 1 + ldexp(1, -bits) > 1:
         bits += 1
@@ -47,12 +47,12 @@ else:
             value >>= CHUNK_BITS
             bits += CHUNK_BITS
         rest = frexp(value)[1]
-        was_rounded_up = rest > 0 and value >> (rest - 1) == 0
+        was_rounded_up = rest > 0 and (value >> (rest - 1)) == 0
         return bits + (rest - 1 if was_rounded_up else rest)
 
     def float_ratio(value: float) -> tuple[int, int]:
         fraction, place = frexp(value)
-        # Boards with short floats may make up bits below the last one. `int` drops those.
+        # Boards with 22-bit floats may fill in two more bits when they read one. `int` drops those.
         last = place - BITS if place - BITS > LOWEST_PLACE else LOWEST_PLACE
         top = int(ldexp(fraction, place - last))
         return (top, 1 << -last) if last < 0 else (top << last, 1)
@@ -82,14 +82,14 @@ def nearest(top: int, bottom: int) -> float:
     """The float nearest to top / bottom, ties to even, and zero as +0.0. [ROUND-1]"""
     if top == 0:
         return 0.0
-    # Scale so that the last bit of the result is worth 1. Subnormals share the lowest place.
+    # Scale so that the last bit of the result is worth 1. For a subnormal that bit is fixed.
     size = -top if top < 0 else top
     place = max(bit_length(size) - bit_length(bottom) - BITS, LOWEST_PLACE)
     if place < 0:
         size <<= -place
     else:
         bottom <<= place
-    if size >= bottom << BITS:
+    if size >= (bottom << BITS):
         bottom <<= 1
         place += 1
     digits, rest = divmod(size, bottom)
@@ -108,7 +108,7 @@ divide: "Callable[[int, int], float]" = nearest
 if FULL_PYTHON and HAS_SUBNORMALS:
     from operator import truediv
 
-    # Dividing two rounded floats, or rounding a rounded quotient, gets these near-ties wrong.
+    # Use the built-in division only if it gets these near-ties right. One that rounds twice fails.
     TIE = (1 << BITS) + 1
     if all(
         truediv(TIE * bottom + nudge, bottom) == nearest(TIE * bottom + nudge, bottom)
@@ -121,6 +121,6 @@ if FULL_PYTHON and HAS_SUBNORMALS:
 def nearest_each(tops: list[int], bottom: int) -> list[float]:
     """Each top / bottom, rounded once."""
     try:
-        return [divide(top, bottom) + 0.0 for top in tops]  # adding 0.0 mends a -0.0
+        return [divide(top, bottom) + 0.0 for top in tops]  # adding 0.0 turns -0.0 into 0.0
     except OverflowError:
         return [nearest(top, bottom) for top in tops]

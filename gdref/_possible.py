@@ -1,7 +1,7 @@
 """Tell whether some rows could have the sums that are left after a removal. [ROUND-5]
 
-m rows can have a matrix of sums of products just when it is positive semi-definite, with a rank of
-at most m. A negative count or variance breaks that rule, and so does a correlation above 1.
+A matrix can be the sums of products of m rows if and only if it is positive semi-definite, with a
+rank of at most m. A negative count or variance breaks that rule, as does a correlation above 1.
 """
 
 from ._portable import FULL_PYTHON, TYPE_CHECKING
@@ -25,13 +25,13 @@ def is_possible(triangle: Matrix, m: int) -> bool:
                 for row, a in zip(triangle, last)
             ]
             rank, divisor = rank + 1, pivot
-        elif any(last):  # a sum of squares is negative, or a column of zeros has a product
+        elif any(last):  # a sum of squares is negative, or zeros have a nonzero product
             return False
     return rank <= m
 
 
 def is_each_feature_possible(triangle: Matrix, m: int) -> bool:
-    """The same for each feature alone with the ones and y, which is quick enough for every row."""
+    """Test each feature separately, with the ones and y. That is quick enough for every removal."""
     ones, y = triangle[-2:]
     for j, row in enumerate(triangle[:-2]):
         if not is_possible([[row[j]], [ones[j], ones[-1]], [y[j], y[-2], y[-1]]], m):

@@ -7,15 +7,15 @@ from .errors import PrecisionLost
 from .exact import Ratio, Vector
 from .records import Fit, Solution
 
-LARGE_TERM = Ratio(1, 2**2)  # half the size of y, squared: a smaller term is not to blame
-LARGE_OFFSET = 10**2  # ten deviations, squared: subtracting less would win no digit
+LARGE_TERM = Ratio(1, 2**2)  # a term wⱼ·xⱼ under half the size of y is not blamed (squared)
+LARGE_OFFSET = 10**2  # an offset under ten standard deviations costs under a digit (squared)
 
 
 def precision_lost(line: Union[Solution, Fit], exact: Vector, data: Gram) -> PrecisionLost:
     j, offset = blame(line.w, exact, data)
     name = "ys" if j == data.y else f"xs column {j}"
     advice = f"subtract {offset} from" if offset else "rescale or drop"
-    lost = PrecisionLost(f"no floats hold this line: {advice} {name}")
+    lost = PrecisionLost(f"floats cannot represent this line accurately: {advice} {name}")
     lost.result = line
     lost.column = None if j == data.y else j
     lost.offset = offset
@@ -23,7 +23,11 @@ def precision_lost(line: Union[Solution, Fit], exact: Vector, data: Gram) -> Pre
 
 
 def blame(w: list[float], exact: Vector, data: Gram) -> tuple[int, Optional[float]]:
-    """A weight that left the float range, or else the largest term, or y if it outweighs them."""
+    """The column to blame, and its offset.
+
+    That is a feature whose weight overflowed or underflowed, or else the one with the largest term
+    wⱼ·xⱼ. If every term is small beside y, it is y.
+    """
     culprit, largest = data.y, LARGE_TERM * data.dot(data.y, data.y)
     for j in range(data.n):
         w_j = Ratio(exact.tops[j], exact.bottom)
@@ -36,7 +40,7 @@ def blame(w: list[float], exact: Vector, data: Gram) -> tuple[int, Optional[floa
 
 
 def helpful_offset(data: Gram, j: int) -> Optional[float]:
-    """The column's mean, if that dwarfs its spread."""
+    """The column's mean, if it is far larger than the spread, so that subtracting it would help."""
     mean, variation = data.mean(j), data.centered(j, j)
     size = abs(mean.round())
     if data.dot(j, j) <= variation * LARGE_OFFSET or size == INF:

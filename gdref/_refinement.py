@@ -1,8 +1,8 @@
-"""Turn a rough solver of the normal equations into as many exact digits as are wanted.
+"""Iterative refinement: get any number of correct digits from an approximate solver.
 
-Each round takes the exact residual, has the rough solver correct it, and appends the correction's
-digits to the answer. The solver's errors never add up, as the next residual shows them.
-docs/arithmetic.md has the error bounds.
+Each round computes the exact residual of the normal equations, solves approximately for a
+correction, and appends its digits to the answer. The solver's errors never add up, as the next
+residual includes them. docs/arithmetic.md has the error bounds.
 """
 
 from ._gram import Gram
@@ -10,20 +10,20 @@ from ._portable import BITS, LOWEST_PLACE, bit_length, mul
 from ._types import Callable, Iterator
 from .exact import Ratio, Vector, dot
 
-SPARE_BITS = BITS + 11  # a solution is this much finer than y's deviation, for ROUND-4 and STOP-2
+SPARE_BITS = BITS + 11  # ROUND-4 and STOP-2 need a solution to 2^-this of y's deviation
 
 
 class Basis:
-    """The columns that have been kept, each seen as divided by 2^size, to a length just under 1."""
+    """The columns that have been kept. Each is scaled by 2^-size, to a length from ½ to 1."""
 
     def __init__(self, data: Gram) -> None:
         self.data = data
         self.kept: list[int] = []
         self.sizes = [size_of(data.dot(j, j)) for j in range(data.y + 1)]
-        self.growth = 0  # the trace of the inverse of their products: how far errors can grow
+        self.growth = 0  # trace((XᵀX)⁻¹) after scaling, which bounds how errors can grow
 
     def product(self, i: int, j: int, bits: int) -> int:
-        """The dot product of two such columns, in fixed point."""
+        """The dot product of two scaled columns, in fixed point."""
         return self.data.dot(i, j).floor(bits - self.sizes[i] - self.sizes[j])
 
 
@@ -32,10 +32,10 @@ def size_of(squared_length: Ratio) -> int:
 
 
 class Refinement:
-    """The regression of the target column on a basis, ever more finely.
+    """The regression of the target column on a basis, which each round makes more accurate.
 
     Coefficient k is within 1 of digits[k], in units of 2^(target's size − k's size − shift). The
-    gradient is exact: it is `residual`, negated and over a denominator.
+    `residual` is exact: it is the negative gradient, multiplied by a denominator.
     """
 
     def __init__(self, basis: Basis, target: int) -> None:
@@ -43,11 +43,11 @@ class Refinement:
         self.kept = basis.kept
         self.target = target
         self.sizes = [basis.sizes[k] for k in self.kept]
-        # No coefficient is above √growth. So at this size they are all within 1 of 0.
+        # No coefficient is above √growth. Scaling the target by that puts them all within ±1.
         self.target_size = basis.sizes[target] + (bit_length(basis.growth) + 1) // 2
         self.top_size = max(self.sizes + [self.target_size])
 
-        # What one unit of a coefficient is, as a whole weight on a column of `data.sums`.
+        # One unit of each coefficient, as an integer weight on its column of `data.sums`.
         self.units = [data.lifts[k] << (self.top_size - basis.sizes[k]) for k in self.kept]
         self.target_unit = data.lifts[target] << (self.top_size - self.target_size)
 
@@ -65,10 +65,10 @@ class Refinement:
     def rounds(
         self, correct: Callable[[list[int]], list[int]], bits: int, gain: int
     ) -> Iterator[int]:
-        """Refine for ever, and pause with the count after 1, 2, 4, 8, … rounds.
+        """Refine without end, and yield the number of rounds done after 1, 2, 4, 8, … of them.
 
-        `correct` solves the equations for a residual, in fixed point with that many bits. It must
-        be right to less than half of 2^-gain.
+        `correct` solves the equations for a residual, in fixed point with that many bits. Its error
+        must be less than half of 2^-gain.
         """
         matrix = [[self.data.sums[i][k] for k in self.kept] for i in self.kept]
         half = 1 << (bits - gain - 1)
@@ -91,7 +91,7 @@ class Refinement:
         return self.in_own_units([digits + nudge for digits in self.digits], self.shift)
 
     def in_own_units(self, coefficients: list[int], shift: int) -> Vector:
-        """Coefficients with that many bits as a θ, with 0 for the columns not kept."""
+        """Convert fixed-point coefficients to a θ in the data's units. Other columns get 0."""
         tops = [0] * self.data.y
         for k, value, size in zip(self.kept, coefficients, self.sizes):
             tops[k] = value << (self.top_size - size)
@@ -106,8 +106,8 @@ class Refinement:
             return False
         if self.theta(-1).round() == self.theta(1).round():
             return True
-        # A tie between two floats never settles that way. But a coefficient is a whole number
-        # over a determinant, so past this shift a tie has been hit, and nothing else is near one.
+        # A value exactly halfway between two floats never passes that test. But a coefficient is an
+        # integer over a determinant, so with this many bits it rounds correctly even then.
         denominator_bits = sum(bit_length(data.sums[k][k]) for k in self.kept)
         denominator_bits += bit_length(data.bottoms[self.target])
         return self.shift > denominator_bits + self.target_size - min(self.sizes) - LOWEST_PLACE + 2

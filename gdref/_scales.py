@@ -1,4 +1,4 @@
-"""The part of `Scaler` that is no formula: it checks, holds and prints the centres and spreads."""
+"""The base class of `Scaler`, which checks, stores and prints the centres and spreads."""
 
 from ._inputs import as_ratios, refusal
 from ._portable import FULL_PYTHON, INF, TYPE_CHECKING
@@ -33,7 +33,7 @@ class Scales:
     @classmethod
     def _measured(cls: "type[Made]", rows: list[Any], scales: list[tuple[Ratio, Ratio]]) -> "Made":
         """A scaler with the centres and spreads that were measured on these rows."""
-        scaler = cls(centers=0, spreads=1)
+        scaler = cls(centers=0, spreads=1)  # placeholders, which the next line replaces
         scaler._exact = as_held(scales)
         if FULL_PYTHON:
             pass_names(rows, scaler)

@@ -1,4 +1,4 @@
-"""Carry θ into ints for the exact slope, and the slope back into a float, at every step.
+"""The inner loop of descent: convert θ to ints, and each exact derivative back to a float.
 
 It is written for speed, in plain ints and loops. θ is turned into ints once, however many of its
 derivatives are asked for, and the denominators are kept from step to step.
@@ -11,8 +11,8 @@ from ._portable import BITS, INF, divide, mul
 from ._types import Callable, Ints, Theta
 from .exact import Ratio, dot, scaled
 
-SIGNIFICAND = ldexp(1, BITS)  # what makes the fraction from frexp whole
-HEADROOM = 8  # spare bits taken when θ needs a finer unit, so that it seldom does
+SIGNIFICAND = ldexp(1, BITS)  # multiplying by this makes the fraction from frexp an integer
+HEADROOM = 8  # extra bits added whenever θ needs a finer unit, so that this seldom happens
 SHORT_BITS = 256  # the denominators of ordinary data are shorter
 
 
@@ -25,14 +25,14 @@ def in_floats(
     """
     rows = list(zip(*data.columns)) if is_shared else []
     table = data.columns if rows else data.sums
-    # Each column needs its lift to the common denominator. The table takes that once and for all,
-    # unless one tiny value would make all its entries long. Then θ takes it, at every step.
+    # The columns need a common denominator. Normally the table is scaled to it once, here. If one
+    # tiny value would then make all its entries long, θ is scaled at every step instead.
     lifts = scaled(data.lifts, factor.top)
     xy = scaled(data.sums[data.y], lifts[data.y] << BITS)
-    if not rows and data.bottom >> SHORT_BITS == 0:
+    if not rows and (data.bottom >> SHORT_BITS) == 0:
         table, lifts = [list(map(mul, row[: data.y], lifts)) for row in table[: data.y]], []
 
-    # θ is held as ints over 2^(BITS + shift), and Σ x·y is widened to match.
+    # θ is held as ints over 2^(BITS + shift), and Σ x·y is scaled to match.
     shift = 0
     bottoms = scaled(data.bottoms, (data.bottom * factor.bottom) << BITS)
     seen: Theta = []

@@ -39,7 +39,7 @@ def from_format_1(m: int, n: int, values: list[int], squared_bottom: int) -> Tot
         return NO_ROWS
     size = n + 2
     sums = [values[i * size : i * size + i + 1] for i in range(size)]
-    # Format 1 had coarser units of noise. For y, its τ in those is its last bit in these.
+    # Format 1 had larger units of noise. For y it stored τ = 32ε, which cancels the change of unit.
     noise = [value << (NOISE_BITS - FORMAT_1_NOISE_BITS) for value in values[-size:-1]]
     noise.append(values[-1])
     return Totals(m, [isqrt(squared_bottom)] * size, sums, noise)

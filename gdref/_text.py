@@ -8,9 +8,9 @@ from ._totals import NO_ROWS, Totals, check_width
 from .errors import InvalidInput
 
 TITLE = "gdref-moments 1"  # the format's name and version
-SPACES_WITH_NO_FEATURE = 4  # before the version, the ones, y and the checksum
+SPACES_WITH_NO_FEATURE = 4  # one each before the version, the ones, y and the checksum
 CHECKSUM_PRIME = 1000000000000000003
-MAX_DIGITS = 200000  # of one number. No rows within the limits of INPUT-1 need as many
+MAX_DIGITS = 200000  # of one number. Data within the limits of INPUT-1 needs fewer
 
 
 def text_of(totals: Totals) -> str:
@@ -58,6 +58,6 @@ def columns_in(text: str) -> list[list[int]]:
         columns.append([int(number, 16) for number in numbers])
         if columns[j][0] <= 0:
             raise ValueError
-    if columns and (len(columns) < 3 or columns[-2][0] != 1):  # the ones are whole numbers
+    if columns and (len(columns) < 3 or columns[-2][0] != 1):  # the ones have denominator 1
         raise ValueError
     return columns

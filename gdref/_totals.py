@@ -13,39 +13,39 @@ if TYPE_CHECKING or FULL_PYTHON:
     from ._numbers import bits_of
 
 MAX_FEATURES = 2000  # the sums then take about 150 MB, and a closed form many minutes
-# The last bit of a 64-bit float has a noise of 1. That is so on boards too, so sums can travel.
+# Noise is in units of a 64-bit float's ε², even on boards, so that sums can move between them.
 WIDEST_BITS = 53
 NOISE_BITS = 2 * (WIDEST_BITS - 1)
-# τ in last bits, by a type's significant bits. 32 covers a value printed with 15 digits. Narrow
-# floats can spare only enough for a few operations, and float16 for two.
+# τ/ε in LSQ-2, by a type's significant bits. 32 covers a value that was printed with 15 digits.
+# Narrow floats have few bits to spare, so they allow for a few roundings, and float16 for two.
 TAU = {53: 32, 11: 2}
 NARROW_TAU = 4
 MOST_NOISE_BITS = 86  # a float16 has a noise of 2 to this power, and no type has more
-SHORT_BOTTOM_BITS = 2 * BITS  # a denominator of this length costs less to keep than to shorten
-IMPOSSIBLE = "no rows can have these sums: was a row removed that had not been added?"
+SHORT_BOTTOM_BITS = 2 * BITS  # a denominator up to this length is not worth reducing
+IMPOSSIBLE = "these sums are impossible: was a row removed that had not been added?"
 
 
 def noise_of(top: int, bottom: int, bits: int, is_target: bool) -> int:
     """How much rounding top / bottom may have had, in a type of that many bits. [LSQ-2] [STOP-2]
 
-    That is τ of a feature, or the last bit of a target, as a share of the number. The noise is its
-    square, in units of 2^-NOISE_BITS. Exact types, with 0 bits, have none. Nor has a whole number,
-    if its type could have held a half as well.
+    The relative error is τ for a feature and ε for a target. The noise is its square, in units of
+    2^-NOISE_BITS. Exact types, given as 0 bits, have none. Nor does a whole number such as 3.0,
+    unless it is so large that its type has no bit left for a fraction.
     """
-    if not bits or (top % bottom == 0 and abs(top) < bottom << (bits - 1)):
+    if not bits or (top % bottom == 0 and abs(top) < (bottom << (bits - 1))):
         return 0
     last_bits = 1 if is_target else TAU.get(bits, NARROW_TAU)
     return (last_bits * last_bits) << (2 * (WIDEST_BITS - bits))
 
 
 class Totals:
-    """Columns i and j ≤ i have the product sums[i][j] / (bottoms[i] · bottoms[j]).
+    """For j ≤ i, the dot product of columns i and j is sums[i][j] / (bottoms[i] · bottoms[j]).
 
-    Each column has its own denominator, so that one tiny value widens no other column. noise[j] is
+    Each column has its own denominator, so a tiny value lengthens only that column. noise[j] is
     on the scale of sums[j][j], and says how much of that may be rounding in the caller's numbers.
 
-    The numbers never change. If they came from a removal or a text, they are `in_doubt` until
-    `check_whole` has passed them.
+    The numbers are never changed in place. If they came from a removal or a text, they are
+    `in_doubt` until `check_whole` has confirmed that they are possible.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class Totals:
         self.sums = sums
         self.noise = noise
         self.in_doubt = in_doubt
-        self.columns: Matrix = []  # the data itself, where that is smaller than its sums
+        self.columns: Matrix = []  # the data itself, kept only if it is smaller than its sums
 
     def __add__(self, other: "Totals") -> "Totals":
         if not self.m or not other.m:
@@ -112,17 +112,17 @@ class Totals:
         return Totals(self.m, bottoms, sums, noise, self.in_doubt)
 
     def vetted(self) -> "Totals":
-        """Make new totals from a removal or a text ready for use, or refuse them. [ROUND-5]"""
+        """Check totals from a removal or a text, and reduce long denominators. [ROUND-5]"""
         if not is_each_feature_possible(self.sums, self.m):
             raise InvalidInput(IMPOSSIBLE)
         for noise, row in zip(self.noise, self.sums):
-            if not 0 <= noise <= row[-1] << MOST_NOISE_BITS:
-                raise InvalidInput(f"{IMPOSSIBLE} Its numbers must be of the same types as before")
+            if not 0 <= noise <= (row[-1] << MOST_NOISE_BITS):
+                raise InvalidInput(f"{IMPOSSIBLE} Use the same types that it was added with")
         self.in_doubt = self.n != 1  # for one feature, those checks were complete
         if not self.m:
             self.check_whole()
             return NO_ROWS
-        # A tiny value that has left must not keep its column's numbers long for ever.
+        # Otherwise a tiny value would keep its column's denominator long after it was removed.
         return self.narrowed() if max(self.bottoms) >> SHORT_BOTTOM_BITS else self
 
     def check_whole(self) -> None:
@@ -140,7 +140,7 @@ def added(left: list[int], right: list[int]) -> list[int]:
 
 
 def denominator_of(top: int, bottom: int) -> int:
-    """That of top / bottom in its lowest terms."""
+    """The denominator of top / bottom in its lowest terms."""
     return bottom // gcd(bottom, top % bottom)
 
 
@@ -150,7 +150,7 @@ def check_width(n: int) -> None:
 
 
 class RowTally:
-    """Totals that change a row at a time, with the same small effort for each."""
+    """Running totals that change one row at a time, so that every call takes about as long."""
 
     def __init__(self, totals: Totals) -> None:
         self.summed: Totals = totals
@@ -201,12 +201,13 @@ def with_row(totals: Totals, x: list[Any], y: Any, sign: int, label: object) -> 
 
 
 def checked(value: Any, label: object, j: int, is_target: bool) -> tuple[int, int, int]:
-    """Any other value than a finite float: its top, its bottom, and its type's bits."""
+    """The top, bottom and significant bits of any value that is not a finite float."""
     if is_target:
         [value] = as_numbers(value, f"ys row {label}", 1)
     exact = as_exact(value, "ys row {}" if is_target else "xs row {}, column {}", label, j)
-    bits = bits_of(value) if FULL_PYTHON else BITS if type(value) is float else 0
-    return exact.top, exact.bottom, bits
+    if FULL_PYTHON:
+        return exact.top, exact.bottom, bits_of(value)
+    return exact.top, exact.bottom, BITS if type(value) is float else 0
 
 
 def no_rows_of(n: int) -> Totals:

@@ -10,9 +10,9 @@ from ._types import Matrix, Optional
 from .exact import dot
 
 MANY_COLUMNS = 12  # ten features, the ones and y
-RANK_PRIME = 3**67 + 230  # about 10³², and unlike any number that binary or decimal data favours
+RANK_PRIME = 3**67 + 230  # a prime near 10³², far from any power of 2 or of 10
 FIRST_FACTOR_BITS = 64
-ROUNDING_PER_COLUMN = 8  # last places: more than a column's rounding can move an eigenvalue
+ROUNDING_PER_COLUMN = 8  # each column's rounding moves an eigenvalue by fewer last places than this
 
 
 def is_wide_possible(triangle: Matrix, m: int) -> bool:
@@ -21,7 +21,7 @@ def is_wide_possible(triangle: Matrix, m: int) -> bool:
         return False
     core = [[triangle[i][j] for j in kept if j <= i] for i in kept]
     margin, bits = ROUNDING_PER_COLUMN * len(core), FIRST_FACTOR_BITS
-    # No eigenvalue of the core is 0, so with enough bits the sign of the smallest one shows.
+    # No eigenvalue of independent columns is 0, so with enough bits the smallest one's sign shows.
     while not has_factor(core, -margin, bits):
         if not has_factor(core, margin, bits):
             return False
@@ -51,7 +51,7 @@ def independent_columns(triangle: Matrix) -> Optional[list[int]]:
 
 def has_factor(triangle: Matrix, nudge: int, bits: int) -> bool:
     """Whether Cholesky's method succeeds, once `nudge` last places are added to the diagonal."""
-    sizes = [(row[-1].bit_length() + 1) // 2 for row in triangle]  # which scale it to about 1
+    sizes = [(row[-1].bit_length() + 1) // 2 for row in triangle]  # to scale the diagonal to 1
     lower: Matrix = []
     for row, size in zip(triangle, sizes):
         *products, square = [(v << (2 * bits)) >> (size + other) for v, other in zip(row, sizes)]

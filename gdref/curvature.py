@@ -9,8 +9,8 @@ from .exact import Ratio, symmetric
 from .moments import Data, Moments, gram_of
 from .mse import Convention, factor
 
-PRECISIONS = (88, 300, 1120)  # bits to try in turn; the last reaches past the float range
-GOOD_BITS = 40  # wanted in λmin
+PRECISIONS = (88, 300, 1120)  # bits to try in turn; the last is enough for any κ that is a float
+GOOD_BITS = 40  # the correct bits that λmin must have
 
 
 def max_learning_rate(xs: Data, *, convention: Convention = "half_mse") -> float:
@@ -48,7 +48,7 @@ def rate_limit(c: Ratio, eigenvalue: Ratio) -> float:
 
 
 def eigenvalues(data: Gram, bits: int = PRECISIONS[0]) -> tuple[Ratio, Ratio]:
-    """The smallest and the largest eigenvalue of XᵀX, to about n²/2^bits of its trace."""
+    """The smallest and the largest eigenvalue of XᵀX, to within about trace · n²/2^bits."""
     unit = data.trace() / 2**bits
     triangle = [[(data.dot(i, j) / unit).floor() for j in range(i + 1)] for i in range(data.y)]
     smallest, largest = extremes(symmetric(triangle), bits, significant=bits + 1)

@@ -32,7 +32,7 @@ def repeat(
     min_step: float,
     after_step: Optional[Callable[[int, Theta], object]],
 ) -> tuple[Theta, int, Status]:
-    """Apply the step again and again. Return θ, the steps taken, and why no more. [LOOP-1]"""
+    """Apply the step again and again. Return θ, the steps taken and the status. [LOOP-1]"""
     for taken in range(1, steps + 1):
         old, theta = theta, step(theta)
         if not all(map(isfinite, theta)):
@@ -165,8 +165,8 @@ def repeat_until_settled(
 ) -> tuple[Theta, int, Status]:
     """An optional shortcut, with the same result as `repeat`.
 
-    Near the minimum θ stays put, or goes round a few neighbouring floats. Once a lap of steps ends
-    where it began, so will every later lap. Those laps are skipped, unseen by `after_step`.
+    Near the minimum θ stays put, or cycles among a few nearby floats. Once a lap of steps ends
+    where it began, so will every later lap. Those are skipped, without calling `after_step`.
     """
     done = 0
     report = (lambda taken, now: after_step(done + taken, now)) if after_step else None

@@ -1,4 +1,4 @@
-"""Exact numbers and vectors. A float is an integer over a power of two, so ints hold it all."""
+"""Exact numbers and vectors, made of ints. Every float is an integer over a power of two."""
 
 from math import frexp, ldexp, trunc
 
@@ -15,14 +15,14 @@ from ._portable import (
 from ._types import Ints, Iterable, Matrix, Sequence, Union
 from .errors import InvalidInput
 
-MAX_NUMBER_BITS = 32768  # past any measurement, and still quick to multiply
-MAX_DENOMINATOR_BITS = 131072  # apart from powers of two, which cannot pile up
+MAX_NUMBER_BITS = 32768  # far more than any measurement has, and still quick to multiply
+MAX_DENOMINATOR_BITS = 131072  # not counting powers of two, whose lcm is simply the largest
 
 
 class Ratio:
     """The exact number top / bottom, with bottom > 0. MicroPython has no `Fraction`.
 
-    Pickled scalers name this class and its two attributes.
+    Do not rename this class or its two attributes: pickled scalers refer to them.
     """
 
     def __init__(self, top: int, bottom: int = 1) -> None:
@@ -84,12 +84,12 @@ class Ratio:
         return nearest_each([self.top], self.bottom)[0]
 
     def sqrt(self) -> "Ratio":
-        """The square root to twice a float's bits. It rounds as the exact root does."""
+        """The square root, with twice a float's bits. It rounds as the exact root does."""
         leading_zeros = max(bit_length(self.bottom) - bit_length(self.top), 0)
         unit = 1 << (2 * BITS + leading_zeros)
         square = self * unit**2
         root = isqrt(square.floor())
-        # An odd last bit marks an inexact root, so that it cannot pass for a tie.
+        # An odd last bit marks an inexact root, so that rounding never takes it for a tie.
         last_bit = 1 if square > Ratio(root**2) else 0
         return Ratio(2 * root + last_bit, 2 * unit)
 
@@ -121,7 +121,7 @@ class Vector:
         return self * (Ratio(1) / divisor)
 
     def over(self, bottom: int) -> list[int]:
-        """The numerators over a multiple of the denominator."""
+        """The numerators that these numbers have over `bottom`, a multiple of their denominator."""
         return scaled(self.tops, bottom // self.bottom)
 
     def dot(self, other: "Vector") -> Ratio:
@@ -163,7 +163,7 @@ def lcm(values: Iterable[int]) -> int:
             multiple *= value // gcd(multiple, value)
             power_of_two = multiple & -multiple
             if (multiple >> MAX_DENOMINATOR_BITS) > power_of_two:
-                raise InvalidInput(f"a common denominator is past {MAX_DENOMINATOR_BITS} bits")
+                raise InvalidInput(f"a common denominator has over {MAX_DENOMINATOR_BITS} bits")
     return multiple
 
 
@@ -178,7 +178,7 @@ def from_ratios(values: Sequence[Ratio]) -> Vector:
 
 def from_floats(values: Sequence[float]) -> Vector:
     """Finite floats, exactly."""
-    if FULL_PYTHON:  # a board's short floats may make up the last bits of a product
+    if FULL_PYTHON:  # with a board's 22-bit floats, even this product may gain stray low bits
         smallest = min(map(abs, values)) or min(filter(None, map(abs, values)), default=1.0)
         shift = max(BITS - frexp(smallest)[1], 0)
         try:

@@ -2,7 +2,7 @@
 
 On z-scores the best intercept is ȳ, and the Hessian H is the matrix of correlations. So a step is
 w ← w − α·(H·w − r), where r holds each feature's covariance with y. _leaps.py takes many such steps
-at once, and _refinement.py measures the exact gradient between leaps, until every bit is settled.
+at once, in a "leap". Between leaps, _refinement.py takes the exact gradient, until θ is certain.
 """
 
 from ._eigenvalues import extremes
@@ -19,10 +19,10 @@ from .moments import Data, gram_of
 from .records import Fit
 from .squared_error import check_floats_hold, cost_at, r_squared_at
 
-LEAST_GAIN = 32  # bits won by a leap. With fewer, the leaps cost more than their squarings
+LEAST_GAIN = 32  # bits of accuracy that a leap adds. With fewer, the extra leaps cost too much
 GUARD_BITS = 16  # for the small factors in the error bounds
 BITS_PER_CONDITION = Ratio(288, 100)  # 2/ln 2: κ steps divide the distance by at least e²
-EASY_CONDITION = 256  # up to which descent needs hardly any squaring, and is never refused
+EASY_CONDITION = 256  # up to this κ, descent needs hardly any squaring and is never refused
 MAX_WORK = 10**13  # about a minute
 
 
@@ -85,13 +85,13 @@ class ScaledDescent:
         ]
         hessian = symmetric(correlations)
 
-        # Errors grow by the largest scale when they are taken back to the basis.
+        # Converting back from z-scores multiplies an error by up to the largest scale.
         scale_bits = bit_length(max(self.scales, default=1 << bits)) - bits
         wanted = self.gain + scale_bits + bit_length(count**2) + 2
 
         trace_bits, significant = bits + bit_length(count), wanted + 3 * GUARD_BITS
         smallest, largest = extremes(hessian or [[1 << bits]], trace_bits, significant)
-        largest += largest >> (significant - 2)  # a little too high is safe, and too low is not
+        largest += largest >> (significant - 2)  # round λmax up, as too low a value could diverge
         check_work(count, Ratio(largest, smallest))
         self.alpha = Ratio(2 << bits, smallest + largest)  # the quickest fixed rate [SCALE-6]
         steps = steps_to_gain(wanted, smallest, largest)
@@ -105,15 +105,15 @@ class ScaledDescent:
         ]
 
     def unscale(self, scaled_w: list[int], residual: list[int]) -> list[int]:
-        """The move on the basis, with the intercept first: b = ȳ − w·x̄. [SCALE-5]"""
+        """Convert a move back from z-scores. The intercept comes first: b = ȳ − w·x̄. [SCALE-5]"""
         w = [(value * scale) >> self.bits for value, scale in zip(scaled_w, self.scales)]
         return [(residual[0] << self.bits) // self.rows - (dot(w, self.means) >> self.bits)] + w
 
     def finish(self) -> tuple[Vector, int]:
-        """θ at the minimum, and the steps after which it rounded as it does now."""
+        """θ at the minimum, and the number of steps after which its floats stopped changing."""
 
         def correct(residual: list[int]) -> list[int]:
-            _, move = max(self.leap.path(self.gradient(residual)))  # that of the most steps
+            _, move = max(self.leap.path(self.gradient(residual)))  # the last point on the path
             return self.unscale(move, residual)
 
         data = self.basis.data
@@ -138,7 +138,7 @@ def steps_to_gain(bits: int, smallest: int, largest: int) -> int:
 
 
 def check_work(features: int, condition: Ratio) -> None:
-    """There are about log₂κ squarings of n³ products, and past 100 bits each product slows."""
+    """Refuse a slow descent. It takes log₂κ squarings of n³ products, which slow past 100 bits."""
     squarings = condition.exponent()
     work = features**3 * squarings * (100 + squarings) ** 2
     if work > MAX_WORK and condition > Ratio(EASY_CONDITION):
@@ -151,7 +151,7 @@ def check_work(features: int, condition: Ratio) -> None:
 if FULL_PYTHON:
 
     def path(data: Gram) -> Iterator[tuple[int, Theta]]:
-        """Points on the way of `fit`'s first leap, from its start: the steps so far, and θ."""
+        """Points along `fit`'s first leap, from its start: the steps so far, and θ."""
         basis, _ = choose_columns(data)
         descent, start = ScaledDescent(basis), Refinement(basis, data.y)
         residual = start.residual_in_fixed_point(descent.bits)

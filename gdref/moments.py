@@ -1,4 +1,4 @@
-"""A data set summed up, from a stream if need be. [ROUND-2]"""
+"""The sums of products of a data set's columns, which can be built from a stream. [ROUND-2]"""
 
 from ._columns import Column
 from ._gram import Gram
@@ -82,7 +82,7 @@ class Moments(Stored):
 
     def to_text(self) -> str:
         """One line of ASCII that `from_text` reads on any interpreter. It has no column names."""
-        from ._text import text_of  # seldom needed, so a board keeps its heap until now
+        from ._text import text_of  # imported late, to save a board's memory
 
         return text_of(self._tally.totals())
 
@@ -97,15 +97,15 @@ class Moments(Stored):
         return f"<Moments: rows={self.rows}, features={self.features}>"
 
     def __add__(self, other: "Moments") -> "Moments":
-        return combined(self, Totals.__add__, other, "what is added to Moments")
+        return combined(self, Totals.__add__, other, "the right side of +")
 
     def __sub__(self, other: "Moments") -> "Moments":
-        return combined(self, Totals.__sub__, other, "what is taken from Moments")
+        return combined(self, Totals.__sub__, other, "the right side of -")
 
     def __radd__(self, other: Any) -> "Moments":
         """`sum` starts from the int 0."""
         if not isinstance(other, int) or other != 0:
-            raise refusal("what is added to Moments", "Moments", other)
+            raise refusal("the left side of +", "Moments", other)
         return self + Moments()
 
     def __eq__(self, other: object) -> bool:
@@ -150,7 +150,7 @@ def gram_of(xs: Data, ys: Optional[Rows] = None) -> Gram:
     if not isinstance(xs, Moments):
         xs = Moments(xs, ys)
     elif ys is not None:
-        raise refusal("ys", "left out", ys)
+        raise refusal("ys", "left out when xs is Moments", ys)
     if not xs.rows:
         raise InvalidInput("xs has no rows")
     totals = xs._tally.totals()

@@ -1,4 +1,4 @@
-"""How good a line is, from the moments alone: the same bits, with no rows. [ROUND-3]"""
+"""The cost, derivatives and R² of a line, from the moments and without the rows. [ROUND-3]"""
 
 from math import isfinite
 
@@ -61,6 +61,6 @@ def check_floats_hold(line: Union[Solution, Fit], exact: Vector, data: Gram) -> 
         moved = data.squared_length(from_floats(theta) - exact)
         if moved <= ALLOWED_MOVE * data.variation() or moved <= data.rounding_of_y():
             return
-    from ._precision import precision_lost  # seldom needed, so a board keeps its heap until now
+    from ._precision import precision_lost  # imported late, to save a board's memory
 
     raise precision_lost(line, exact, data)

@@ -10,8 +10,8 @@ from .mse import Convention, factor
 from .records import Update
 from .squared_error import exact_cost, one_move_gains
 
-# A millionth of y's deviation, squared. Descent in narrow floats stalls short of that, so for them
-# it is 2¹⁴ last bits of the deviation, squared.
+# Predictions must be within about a millionth of y's standard deviation. Descent in narrow floats
+# stalls before that, so they get 2¹⁴·ε in place of the millionth. This is the square of that share.
 TOLERANCE = Ratio(1, 4 ** min(20, BITS - 15))
 
 
@@ -24,7 +24,7 @@ def has_converged(data: Gram, theta: Theta) -> bool:
     squared_errors = exact_cost(data, exact)
     if squared_errors <= allowed:
         return True
-    equations, _ = normal_equations(data)  # `minimum` is one call too deep for a thread on rp2
+    equations, _ = normal_equations(data)  # `minimum` would overflow a thread's stack on rp2
     return squared_errors - exact_cost(data, equations.solve()) <= allowed
 
 
@@ -43,6 +43,6 @@ def is_unstable(data: Gram, alpha: float, convention: Convention, update: Update
         )
     if not is_past_diagonal:
         return False
-    from ._sweep import sweep_grows  # seldom needed, so a board keeps its heap until now
+    from ._sweep import sweep_grows  # imported late, to save a board's memory
 
     return sweep_grows(data, from_float(alpha) * 2 * c)

@@ -6,10 +6,10 @@ There are two ways to take it, and they differ in one word: where the derivative
 
 from math import isfinite
 
-from ._inputs import as_positive, as_rows, as_theta, refusal, weights_in
-from ._portable import INF
+from ._inputs import as_positive, as_rows, as_theta, weights_in
 from ._types import Callable, Number, Numbers, Rows, Theta, get_args
 from .derivatives import gradient
+from .errors import InvalidInput
 from .moments import gram_of
 from .mse import Convention
 from .records import Update as Update  # re-exported, to stand beside UPDATES
@@ -65,5 +65,5 @@ def sequential_step(
     derivative = derivative_of(data, convention, "sequential")
     new = sequential(old, derivative, as_positive(alpha, "alpha"))
     if not all(map(isfinite, new)):
-        raise refusal("the step", "in the float range", INF)
+        raise InvalidInput("the step overflows the float range")
     return weights_in(new, data), new[-1]

@@ -18,7 +18,7 @@ from gdref._wide import is_wide_possible
 from .strategies import FLOATS, MODEST, NUMBERS, SMALL, tables
 from .test_moments import outcome
 
-IMPOSSIBLE = "no rows can have these sums"
+IMPOSSIBLE = "these sums are impossible"
 SOLVERS = [
     gdref.fit,
     gdref.least_squares,
