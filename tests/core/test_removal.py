@@ -103,7 +103,7 @@ def test_the_largest_allowance_for_rounding_may_remain():
 
 def test_only_moments_can_be_taken_away_and_the_result_is_new():
     moments = Moments([1, 2], [3, 4])
-    with pytest.raises(gdref.InvalidInput, match="taken from Moments must be Moments, not 1"):
+    with pytest.raises(gdref.InvalidInput, match="right side of - must be Moments, not 1"):
         moments - 1
     (moments - Moments()).remove(1, 3)
     assert moments.rows == 2 and moments - moments == Moments()
