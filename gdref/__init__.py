@@ -9,7 +9,7 @@ apply it, and `descend` to run the textbook algorithm with your own settings.
     [23.0]
 
 Read the formulas in this order: hypothesis, mse, derivatives, update, descent, closed_form,
-scaling. `exact` and the modules that start with an underscore only support them.
+scaling. `exact` and the modules that start with an underscore are helpers.
 """
 
 from ._portable import FULL_PYTHON, TYPE_CHECKING

@@ -119,7 +119,7 @@ def line_answers(gdref):
     rows = [[c, c * quotient(9, 5) + 32] for c in celsius]
     yield "dependent columns", gdref.fit(rows, celsius).dependent, [1]
 
-    # Readings a minute apart in 32-bit floats, or their like in others: no intercept holds this.
+    # No float intercept is accurate enough here. In 32 bits, these are readings a minute apart.
     start = 425000000 << (BITS - 22)
     times, readings = [start + 60 * i for i in range(20)], [20 + 15 * i for i in range(20)]
     lost = raised(gdref.PrecisionLost, gdref.fit, times, readings)
