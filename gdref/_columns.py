@@ -87,10 +87,7 @@ def shaped_like(rows: Sequence[Any], columns: list[Vector]) -> list[Any]:
 
 
 class WholeNumbers:
-    """xs, ys, w and b in units so small that each is an int, as money is in cents.
-
-    Feature j is in units of x_unit(j). The targets, b, predictions and errors are in y_unit.
-    """
+    """xs, ys, w and b as ints, in the small units that hypothesis.py describes."""
 
     def __init__(
         self, columns: Matrix, per_x: list[int], w: Any, b: Any, y: Optional[Vector]

@@ -95,9 +95,6 @@ def exact_fractions(values: Sequence[Any]) -> Optional[Vector]:
 
 
 def printed(value: Ratio) -> float:
-    """How to print a centre: a large one as an int, which boards read exactly.
-
-    A float is kept if it is closer, as for 1700000030.5.
-    """
+    """Print a large centre as an int, which boards read exactly, unless a float is closer."""
     rounded, whole = value.round(), (value + Ratio(1, 2)).floor()
     return whole if whole.bit_length() in LONG_BITS and rounded.is_integer() else rounded

@@ -23,11 +23,7 @@ def precision_lost(line: Union[Solution, Fit], exact: Vector, data: Gram) -> Pre
 
 
 def blame(w: list[float], exact: Vector, data: Gram) -> tuple[int, Optional[float]]:
-    """The column to blame, and its offset.
-
-    That is a feature whose weight overflowed or underflowed, or else the one with the largest term
-    wⱼ·xⱼ. If every term is small beside y, it is y.
-    """
+    """Blame a weight outside the float range, or the largest term wⱼ·xⱼ, or y if all are small."""
     culprit, largest = data.y, LARGE_TERM * data.dot(data.y, data.y)
     for j in range(data.n):
         w_j = Ratio(exact.tops[j], exact.bottom)

@@ -64,9 +64,6 @@ class Ratio:
     def __le__(self, other: "Ratio") -> bool:
         return not other < self
 
-    def __ge__(self, other: "Ratio") -> bool:
-        return not self < other
-
     def __bool__(self) -> bool:
         return self.top != 0
 

@@ -138,10 +138,7 @@ def steps_to_gain(bits: int, smallest: int, largest: int) -> int:
 
 
 def check_work(features: int, condition: Ratio) -> None:
-    """Refuse a descent that would take too long.
-
-    There are about log₂κ squarings of n³ products, and each product slows down past 100 bits.
-    """
+    """Refuse a slow descent: log₂κ squarings of n³ products, each slower beyond 100 bits."""
     squarings = condition.exponent()
     work = features**3 * squarings * (100 + squarings) ** 2
     if work > MAX_WORK and condition > Ratio(EASY_CONDITION):
