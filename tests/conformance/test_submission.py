@@ -229,6 +229,15 @@ def test_a_name_that_nothing_binds_is_the_functions_own_fault(load, source):
         load(source).f()
 
 
+@pytest.mark.parametrize("name", ["'data/k.txt'", "os.path.join('data', 'k.txt')"])
+def test_a_file_that_the_code_names_is_copied_in(load, tmp_path, monkeypatch, name):
+    for folder in "data", "scratch":
+        (tmp_path / folder).mkdir()
+    (tmp_path / "data/k.txt").write_text("2")
+    monkeypatch.chdir(tmp_path / "scratch")
+    assert load(F + f"import os, pathlib\nK = int(pathlib.Path({name}).read_text())").f() == 2
+
+
 def test_every_missing_function_is_named(load):
     with pytest.raises(AttributeError, match="does not define g or h$"):
         load(F, checked=["f", "g", "h"]).h()

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 
 class ImportPaths:
@@ -53,10 +54,11 @@ def forget_modules(packages: set[str]) -> dict[str, ModuleType]:
 
 
 def copy_files_named_in(tree: ast.AST, folder: Path) -> None:
-    """Copy each file of that folder that a string in the code names into the current folder."""
+    """Copy into the current folder each file named as "data/a.txt" or `join("data", "a.txt")`."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            name = Path(node.value)
+        parts: list[Any] = node.args if isinstance(node, ast.Call) else [node]
+        if all(isinstance(part, ast.Constant) and isinstance(part.value, str) for part in parts):
+            name = Path(*(part.value for part in parts))
             is_inside = not (name.anchor or ".." in name.parts)
             if is_inside and os.path.isfile(folder / name) and not name.exists():
                 name.parent.mkdir(parents=True, exist_ok=True)

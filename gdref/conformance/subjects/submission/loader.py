@@ -106,6 +106,12 @@ class Submission:
             later = statement.binds_when_called if statement in self.unchecked else set()
             for name in (statement.binds | later) - {*self.globals, ANY_NAME}:
                 self.builtins.lost.setdefault(name, reason)
+        for name in self.checked:  # a student gets no mark for importing the teacher's solution
+            if isinstance(value := self.globals.get(name), FunctionType):
+                folder, file = os.path.split(value.__code__.co_filename)
+                if folder in self.paths.teachers:
+                    del self.globals[name]
+                    self.builtins.lost[name] = f"that comes from the teacher's {file}"
 
     def run_one(self, statement: Statement) -> None:
         copy_files_named_in(statement.node, self.path.parent)
