@@ -262,6 +262,15 @@ def test_a_student_may_import_a_module_that_only_the_teacher_has(tmp_path):
     assert check_each(tmp_path, "--each", "ann/hw.py").returncode == 0
 
 
+def test_importing_the_teachers_solution_earns_no_pass(tmp_path):
+    write(tmp_path, {"ann/hw.py": "from solution import *", "solution.py": RIGHT})
+    result = check_each(tmp_path, "--each", "ann/hw.py")
+    assert result.returncode == 1
+    assert (
+        "it needs gradient_descent, but that comes from the teacher's solution.py" in result.stdout
+    )
+
+
 def test_an_adapter_that_imports_by_name_hears_of_every_missing_function(tmp_path):
     write(tmp_path, {"adapter.py": "from submission import cost, gradient", "hw.py": RIGHT})
     [result] = results_of(tmp_path, "adapter.py", "--each", "hw.py")
@@ -333,6 +342,84 @@ def test_a_report_speaks_of_the_students_own_function(tmp_path, source, words):
     report = (tmp_path / "out/hw.py.txt").read_text("utf-8")
     assert words in report
     assert not re.search(r"adapter|descend|gdref|--\w|\d not checked", report)
+
+
+SEVERAL_FUNCTIONS = """
+import submission
+def cost(xs, ys, w, b):
+    return (submission.costOne if len(w) == 1 else submission.costMulti)(xs, ys, w, b)
+def gradient(xs, ys, w, b): return submission.slopes(xs, ys, w, b)
+def descend(xs, ys, w, b, alpha, steps): return submission.loop(xs, ys, w, b, alpha, steps)
+def z_score(xs): return submission.normalize(xs)
+"""
+ALL_RIGHT = """
+import gdref, statistics
+def costOne(xs, ys, w, b): return gdref.cost(xs, ys, w, b)
+def costMulti(xs, ys, w, b): return gdref.cost(xs, ys, w, b)
+def slopes(xs, ys, w, b): return gdref.gradient(xs, ys, w, b)
+def loop(xs, ys, w, b, alpha, steps):
+    for _ in range(steps):
+        dw, db = gdref.gradient(xs, ys, w, b)
+        w, b = [w_j - alpha * dw_j for w_j, dw_j in zip(w, dw)], b - alpha * db
+    return w, b
+def spread(column): return statistics.pstdev(column) or 1
+def normalize(xs):
+    scales = [(statistics.mean(column), spread(column)) for column in zip(*xs)]
+    return [[(x - mean) / size for x, (mean, size) in zip(row, scales)] for row in xs]
+"""
+
+
+def marked_with(folder, *definitions):
+    """The sheet's finding and the student's report, after these replace right functions."""
+    write(folder, {"adapter.py": SEVERAL_FUNCTIONS, "hw.py": ALL_RIGHT + "\n".join(definitions)})
+    outputs = "--csv", "marks.csv", "--reports", "out"
+    gdref_command("check", "adapter.py", *outputs, "--each", "hw.py", cwd=folder)
+    report = (folder / "out/hw.py.txt").read_text("utf-8")
+    assert not re.search(r"--\w|declare|mse|your (cost|gradient|step)\b", report)
+    return sheet_in(folder / "marks.csv")[1][-1], report
+
+
+@pytest.mark.parametrize(
+    "wrong, right, result, words",
+    [
+        ("costOne", "costMulti", "2 * gdref.cost(*given)", "factor in your costOne is twice"),
+        ("costMulti", "costOne", "2 * gdref.cost(*given)", "FAILURE in costMulti: wrong answer."),
+        ("costMulti", "costOne", "0", "FAILURE in costMulti: wrong answer."),
+    ],
+)
+def test_of_two_functions_for_one_operation_only_the_wrong_one_is_blamed(
+    tmp_path, wrong, right, result, words
+):
+    finding, report = marked_with(tmp_path, f"def {wrong}(*given): return {result}")
+    findings, _, _results = report.rpartition("\n\n")
+    assert words in findings and right not in findings
+    assert wrong == "costMulti" or not finding.startswith("cost: right with one feature")
+
+
+def test_the_sheet_names_an_error_that_a_flag_would_hide(tmp_path):
+    finding, _ = marked_with(tmp_path, "def costMulti(*given): raise NotImplementedError")
+    assert "NotImplementedError" in finding and finding.endswith("passes with --max-features 1")
+
+
+def test_the_errors_of_two_functions_are_two_findings(tmp_path):
+    finding, report = marked_with(tmp_path, "def slopes(*_): 1 / 0", "def loop(*_): [][0]")
+    assert finding.endswith("(and 1 more)")
+    assert "ZeroDivisionError" in report and "IndexError" in report
+
+
+def test_each_wrong_function_gets_a_section_of_the_report(tmp_path):
+    blanks = (f"def {name}(xs, ys, w, *_): return [7] * len(w), 7" for name in ("slopes", "loop"))
+    _, report = marked_with(tmp_path, *blanks)
+    assert "slopes, on xs=" in report and "loop, on xs=" in report
+
+
+@pytest.mark.parametrize("deviation, flags", [("pstdev", ""), ("stdev", "--ddof 1 ")])
+def test_a_z_score_that_fails_on_constant_columns_has_its_formula_confirmed(
+    tmp_path, deviation, flags
+):
+    finding, report = marked_with(tmp_path, f"def spread(c): return statistics.{deviation}(c)")
+    assert re.search("FAILURE in normalize: (apart from that, )?the formula is right", report)
+    assert finding.endswith(f"passes with {flags}--skip SCALE-4")
 
 
 COURSE = """

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ...host.text import printable
+from ..diagnosis.diagnose import without_conventions
+from ..diagnosis.findings import CONSTANTS_ONLY, Fault, Finding
 from ..failure import Unusable
 from ..in_subprocess import judge_program
 from ..properties.suite import ERROR
@@ -53,16 +55,30 @@ def mark(target: Target, plan: Plan, verbose: bool) -> Marked:
 
 def handout(verdict: Verdict, target: Target) -> str:
     """The findings, and then the result for each of the student's functions."""
-    called = functions_called(target.folder)
-    names = {name: " and ".join(called.get(name, [name])) for name in verdict.outcomes}
+    names = {name: functions_called(target.folder, name) for name in verdict.outcomes}
     rows = []
     for operation, outcome in verdict.outcomes.items():
         name = names[operation]
         if list(names.values()).count(name) > 1:  # one function serves several operations
             name += f" ({operation.replace('_', ' ')})"
         rows.append([name, "no verdict" if outcome == ERROR else outcome])
-    findings = [described(finding, verdict.plan, target, names) for finding in verdict.findings]
-    return "\n\n".join([*findings, aligned(rows, indent="")])
+    sections = [
+        described(Finding(faults), verdict.plan, target, function)
+        for finding in verdict.findings
+        for function, faults in by_function(finding, verdict.plan, target).items()
+    ]
+    return "\n\n".join([*sections, aligned(rows, indent="")])
+
+
+def by_function(finding: Finding, plan: Plan, target: Target) -> dict[str, list[Fault]]:
+    """Split a finding, so that each of the student's functions that failed gets a section."""
+    groups: dict[str, list[Fault]] = {}
+    for fault in finding.faults:
+        # The other faults were found by trying another flag, so they may not be the student's.
+        if fault.plan == plan or fault.unnamed == CONSTANTS_ONLY:
+            function = functions_called(target.folder, fault.operation, fault.failure.case.n)
+            groups.setdefault(function, []).append(without_conventions(fault, function))
+    return groups
 
 
 def without_verdict(target: Target, message: str) -> Marked:

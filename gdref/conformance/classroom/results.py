@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import os
 from collections import Counter
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 from ...host.spreadsheet import kept_as_text
@@ -46,7 +46,8 @@ def write_sheet(path: Path, marks: list[Marked]) -> None:
 def write_reports(folder: Path, marks: list[Marked]) -> None:
     """Each is named after its file, with as many of its folders as tell the files apart."""
     paths = {Path(os.path.abspath(marked.file)).parts: marked for marked in marks}
-    shared = len(os.path.commonprefix([parts[:-1] for parts in paths]))
+    levels = zip(*(parts[:-1] for parts in paths))
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     taken: set[str] = set()
     for parts, marked in paths.items():
         stem = "-".join(part.strip(":\\") for part in parts[shared:])  # a drive is `C:\`

@@ -127,6 +127,15 @@ def fault_from(
     return Fault(result, failure, explanation, plan, mistakes=mistakes, declare=declare)
 
 
+def without_conventions(fault: Fault, function: str) -> Fault:
+    """For a student, a wrong factor is a mistake in one function, and not a choice to declare."""
+    mistakes, used = dict(fault.mistakes), fault.explanation.convention
+    if used and mistakes.pop("cost-gradient-mismatch", mistakes.get("other-convention")):
+        ratio = times(used, fault.plan.declared.convention_of(fault.operation))
+        mistakes["other-convention"] = f"the factor in your {function} is {ratio} the expected one"
+    return replace(fault, mistakes=mistakes)
+
+
 def times(used: Convention, wanted: Convention) -> str:
     """How the factor that is used compares with the wanted one, such as "twice" or "m times"."""
     at_one_row, at_two = (c_for(used, m) / c_for(wanted, m) for m in (1, 2))

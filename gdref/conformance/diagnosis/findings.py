@@ -156,6 +156,8 @@ def have_one_cause(earlier: Fault, later: Fault) -> bool:
     is_related = earlier.operation in [later.operation, *BUILT_FROM.get(later.operation, [])]
     is_one_claim = earlier.result.claim is later.result.claim
     says_the_same = bool(later.failure.message) and later.failure.message == earlier.failure.message
+    if later.failure.kind is Kind.ERROR and earlier.operation != later.operation:
+        return says_the_same
     return earlier.failure.kind is later.failure.kind and (
         is_related or is_one_claim or says_the_same
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -13,9 +13,11 @@ from ..diagnosis.explain import USUAL_TOLERANCE
 from ..diagnosis.explanation import YOURS
 from ..diagnosis.findings import (
     CONSTANTS_ONLY,
+    HABIT,
     UNEXPLAINED,
     UNJUDGED,
     WRONG_TERM,
+    Fault,
     Finding,
     advice_on,
 )
@@ -47,9 +49,6 @@ SYMBOLS = {
 }
 
 
-Names = Mapping[str, str]  # for each operation, the student's function that the adapter called
-
-
 class Caller(Protocol):
     """How the user runs the check, so that advice can be given in the same words."""
 
@@ -74,10 +73,11 @@ def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
         elif cause == CONSTANTS_ONLY:
             said.append(cause)
         elif explanation.extent:
-            said.append(explanation.extent)
+            assumed = caller.spelled(fault.plan.changes_from(plan))
+            said.append(f"with {assumed}, {explanation.extent}" if assumed else explanation.extent)
         elif finding.observations or formulas:
             said += finding.observations or formulas
-        elif not finding.passing:
+        elif failure.message or not finding.passing:
             first_line = failure.message.partition("\n")[0]
             said.append(": ".join(filter(None, [failure.kind.value, first_line])))
     if finding.passing:
@@ -85,26 +85,25 @@ def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
     return f"{fault.operation}: {'; '.join(said)}"
 
 
-def described(finding: Finding, plan: Plan, caller: Caller, names: Names | None = None) -> str:
-    """With `names` it is for a student, who has no adapter and so gets no commands."""
-    names = names or {}
+def described(finding: Finding, plan: Plan, caller: Caller, function: str = "") -> str:
+    """Given the name of a student's `function`, it uses that name and offers no commands."""
     if finding.causes == [UNJUDGED]:
-        operations = listed([fault.operation for fault in finding.faults], names)
+        operations = function or operations_of(finding.faults)
         return f"NO VERDICT on {operations}: {finding.faults[0].failure.message}"
-    heading = "\n".join(headlines(finding, plan, caller, names))
+    heading = "\n".join(headlines(finding, plan, caller, function))
     paragraphs = [
-        list(formula_lines(finding, names)),
-        list(observed_lines(finding, plan, caller, names)),
-        [] if names else list(advice_lines(finding, caller)),
-        list(example_lines(finding, caller, names)),
+        list(formula_lines(finding, function)),
+        list(observed_lines(finding, plan, caller, function)),
+        [] if function else list(advice_lines(finding, caller)),
+        list(example_lines(finding, caller, function)),
     ]
     body = ["\n".join(lines) for lines in paragraphs if lines]
     body += legend("\n".join([heading, *body]))
     return "\n\n".join([heading, *(textwrap.indent(text, "  ") for text in body)])
 
 
-def listed(operations: list[str], names: Names) -> str:
-    return " and ".join(dict.fromkeys(names.get(name, name) for name in operations))
+def operations_of(faults: list[Fault]) -> str:
+    return " and ".join(dict.fromkeys(fault.operation for fault in faults))
 
 
 def legend(text: str) -> list[str]:
@@ -112,25 +111,28 @@ def legend(text: str) -> list[str]:
     return [textwrap.fill(f"Here {'; '.join(meanings)}.", WIDTH)] if meanings else []
 
 
-def headlines(finding: Finding, plan: Plan, caller: Caller, names: Names) -> Iterator[str]:
+def headlines(finding: Finding, plan: Plan, caller: Caller, function: str) -> Iterator[str]:
     fault = finding.faults[0]
     for cause in finding.causes:
         if cause in finding.mistakes:
             headline = f"MISTAKE {cause}: {finding.mistakes[cause]}."
             yield textwrap.fill(headline, WIDTH, subsequent_indent="  ")
-            yield f"  {advice_on(cause, plan.declared)}"
+            # The advice on any other mistake is to declare it, which a student cannot do.
+            if not function or any(cause in f.explanation.mistakes for f in finding.faults):
+                yield f"  {advice_on(cause, plan.declared)}"
         elif cause == CONSTANTS_ONLY:
-            scalers = [f.operation for f in finding.faults if f.unnamed == cause]
+            scalers = operations_of([f for f in finding.faults if f.unnamed == cause])
             otherwise = "" if finding.causes == [cause] else "apart from that, "
-            yield f"FAILURE in {listed(scalers, names)}: {otherwise}{cause}."
+            yield f"FAILURE in {function or scalers}: {otherwise}{cause}."
         else:
-            what = fault.failure.kind.value if cause == UNEXPLAINED else cause
+            is_plain = cause == UNEXPLAINED or (function and cause == HABIT)
+            what = fault.failure.kind.value if is_plain else cause
             assumed = caller.spelled(fault.plan.changes_from(plan))
             even = f", even with {assumed}" if assumed else ""
-            yield f"FAILURE in {listed([fault.operation], names)}: {what}{even}."
+            yield f"FAILURE in {function or fault.operation}: {what}{even}."
 
 
-def formula_lines(finding: Finding, names: Names) -> Iterator[str]:
+def formula_lines(finding: Finding, function: str) -> Iterator[str]:
     """Each formula once, though the gradient and the step may both have it. The step's stands."""
     wrong: dict[str, tuple[str, str]] = {}
     sound: dict[str, None] = {}
@@ -140,7 +142,7 @@ def formula_lines(finding: Finding, names: Names) -> Iterator[str]:
             if formula == right[quantity]:
                 sound[NAMES[quantity]] = None
             else:
-                yours = f"Your {names.get(fault.operation, YOURS[fault.operation])} uses"
+                yours = f"Your {function or YOURS[fault.operation]} uses"
                 wrong[as_text(quantity, formula)] = yours, as_text(quantity, right[quantity])
     width = max((len(yours) for yours, _ in wrong.values()), default=0)
     for text, (yours, right_text) in wrong.items():
@@ -151,17 +153,17 @@ def formula_lines(finding: Finding, names: Names) -> Iterator[str]:
         yield f"{' and '.join(fine)} {'is' if len(fine) == 1 else 'are'} right."
 
 
-def observed_lines(finding: Finding, plan: Plan, caller: Caller, names: Names) -> Iterator[str]:
+def observed_lines(finding: Finding, plan: Plan, caller: Caller, function: str) -> Iterator[str]:
     for name, sentence in finding.observations.items():
         yield textwrap.fill(f"OBSERVED {name}: {sentence}.", WIDTH, subsequent_indent="  ")
     for fault in {f.operation: f for f in finding.faults if f.explanation.extent}.values():
         assumed = caller.spelled(fault.plan.changes_from(plan))
         your = f"With {assumed}, your" if assumed else "Your"
-        yield f"{your} {listed([fault.operation], names)} is {fault.explanation.extent}."
-    if "min_features" in finding.declare:
-        yield f"It takes at least {features(finding.declare['min_features'])}."
-    if "max_features" in finding.declare:
-        yield f"It takes at most {features(finding.declare['max_features'])}."
+        # The extent is that of the whole operation, which may use other functions too.
+        yield f"{your} {'code' if function else fault.operation} is {fault.explanation.extent}."
+    for limit, words in ("min_features", "at least"), ("max_features", "at most"):
+        if limit in finding.declare and not function:
+            yield f"It takes {words} {features(finding.declare[limit])}."
     if finding.declare.get("precision") == "float32":
         yield "It keeps only the 24 bits of a float32."
 
@@ -188,14 +190,14 @@ def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
         )
 
 
-def example_lines(finding: Finding, caller: Caller, names: Names) -> Iterator[str]:
+def example_lines(finding: Finding, caller: Caller, function: str) -> Iterator[str]:
     fault = finding.faults[0]
     claim, failure, plan = fault.result.claim, fault.failure, fault.plan
     others = [clause for clause in finding.clauses if clause != claim.clause]
     also = f" It also fails {', '.join(others)}." if others else ""
     yield f"It fails {claim.clause}: {claim.title}.{also}"
     yield "The simplest input found:"
-    yield as_call(failure.case, names)
+    yield as_call(failure.case, function)
     yield from working(failure, plan.declared)
     if failure.message:
         yield f"{failure.kind.value.capitalize()}: {failure.message}"
@@ -204,16 +206,16 @@ def example_lines(finding: Finding, caller: Caller, names: Names) -> Iterator[st
         yield aligned([["", "expected", "actual", "allowed error"], *rows])
     if error := failure.earlier_error:
         yield "On this input it gives no answer:"
-        yield as_call(error.case, names)
+        yield as_call(error.case, function)
         yield f"Error: {error.message}"
-    if not (finding.passing or names):
+    if not (finding.passing or function):
         yield f"Run it again: {caller.command_for(replace(plan, only=(claim.clause,)))}"
     yield from caller.hints(failure.case)
 
 
-def as_call(case: Case, names: Names) -> str:
+def as_call(case: Case, function: str) -> str:
     arguments = ", ".join(f"{name}={value}" for name, value in case.arguments().items())
-    call = f"{names[case.operation]}, on {arguments}" if names else f"{case.operation}({arguments})"
+    call = f"{function}, on {arguments}" if function else f"{case.operation}({arguments})"
     return textwrap.fill(call, WIDTH, initial_indent="  ", subsequent_indent="    ")
 
 

@@ -202,7 +202,8 @@ def serve(path: str, folder: str, *about_submission: str) -> None:
 def with_call(adapter: ModuleType, request: str, calls: Calls, path: str) -> str:
     """Answer, and after an error show the call. replies.py turns the tab into a line break."""
     ask = partial(answer, adapter, request, teachers_file=path)
-    calls.operation = request.partition(" ")[0]
+    operation, _, features, _ = request.split(maxsplit=3)
+    calls.request = f"{operation} {features}"
     reply = ask()
     return f"{reply}\t{calls.last_in(ask)}" if reply.startswith("error") else reply
 

@@ -36,15 +36,15 @@ class Calls:
         self.log = Path(LOG).absolute()
         self.watched = functools.cache(self.watch)  # pickle needs the same wrapper every time
         self.is_inside = False  # whether the student's code is running
-        self.operation = ""  # the one that the adapter is answering
+        self.request = ""  # the current operation and number of features, such as "cost 2"
         self.noted: set[tuple[str, str]] = set()
         self.described: list[str] | None = None  # a sentence for each call, while `last_in` runs
 
     def note(self, name: str) -> None:
-        if (self.operation, name) not in self.noted:
-            self.noted.add((self.operation, name))
+        if self.request and (self.request, name) not in self.noted:
+            self.noted.add((self.request, name))
             with self.log.open("a", encoding="utf-8") as log:
-                print(self.operation, name, file=log)
+                print(self.request, name, file=log)
 
     def last_in(self, repeat: Callable[[], object]) -> str:
         """Repeat a request, and describe its last call. To describe every request would be slow."""
@@ -56,7 +56,7 @@ class Calls:
     def watch(self, function: Callable[..., object], name: str) -> Callable[..., object]:
         @functools.wraps(function)
         def wrapper(*arguments: object, **keywords: object) -> object:
-            if self.is_inside or not self.operation:
+            if self.is_inside or not self.request:
                 return function(*arguments, **keywords)
             self.note(name)
             if self.described:  # before the call, which may change its arguments
@@ -82,11 +82,14 @@ def as_given(function: Any, arguments: tuple[object, ...], keywords: dict[str, o
     return ", ".join([*map(brief, arguments), *named])
 
 
-def functions_called(folder: str) -> dict[str, list[str]]:
-    """For each operation, the student's functions that the adapter called in that folder."""
-    called: dict[str, list[str]] = {}
+def functions_called(folder: str, operation: str, features: int | None = None) -> str:
+    """The functions that the adapter called for an operation, as in "f and g".
+
+    They can depend on the number of features: computeCost for one, and computeCostMulti for more.
+    """
+    start = f"{operation} {features} " if features else f"{operation} "
+    lines = []
     with suppress(FileNotFoundError):
-        for line in dict.fromkeys(Path(folder, LOG).read_text(encoding="utf-8").splitlines()):
-            operation, _, name = line.partition(" ")
-            called.setdefault(operation, []).append(name)
-    return called
+        lines = Path(folder, LOG).read_text(encoding="utf-8").splitlines()
+    names = dict.fromkeys(line.split()[-1] for line in lines if line.startswith(start))
+    return " and ".join(names) or operation
