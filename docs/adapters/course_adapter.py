@@ -25,7 +25,7 @@ def gradient(xs, ys, w, b):
     return submission.compute_gradient(*course_style(xs, ys, w), b)
 
 
-# The loop is handed gdref's own cost and gradient, so one wrong function costs one mark.
+# gradient_descent gets these, so that a mistake in the student's cost or gradient does not fail it.
 def right_cost(x, y, w, b):
     return np.float64(gdref.cost(x, y, w, b))
 
