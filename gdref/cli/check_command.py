@@ -24,7 +24,7 @@ try:
     from ..conformance.report.text import full_report
 except ModuleNotFoundError as missing:
     raise GdrefError(
-        f"`gdref check` needs {missing.name}, from the extra called check. In a clone of gdref,"
+        f"`gdref check` needs {missing.name}, which is not installed. In a clone of gdref,"
         ' run:\n  python -m pip install ".[check]"'
     ) from None
 
@@ -96,7 +96,7 @@ def prepare_outputs(sheet: Path | None, reports: Path | None) -> None:
 
 
 def expanded(names: list[str]) -> list[str]:
-    """Expand patterns such as `*.py`, which the shells of Windows do not."""
+    """Expand patterns such as `*.py`, because Windows shells pass them on unexpanded."""
     matches = ([] if os.path.exists(name) else sorted(glob.glob(name)) for name in names)
     return [file for name, found in zip(names, matches) for file in found or [name]]
 

@@ -202,7 +202,7 @@ COLAB = "# Commented out IPython magic to ensure Python compatibility.\n# %%time
         (["def f(): return 1\nf = absent(f)"], "it needs f, but work.py, line 2"),
         (["def f(): return 1\n" + COLAB + "# def f():\n#     return 2"], "Colab's export"),
         ([F, "%%time\nJ = 1\nK = 1 / 0"], "work.ipynb, cell 2, line 3 could not run"),
-        (["", "def f(:"], "cell 2, line 1 could not run: the cell does not parse"),
+        (["", "def f(:"], "cell 2, line 1 could not run: the cell has a syntax error"),
         ([F, "%run other.py"], "gdref does not run %run"),
     ],
 )

@@ -44,7 +44,7 @@ def write_sheet(path: Path, marks: list[Marked]) -> None:
 
 
 def write_reports(folder: Path, marks: list[Marked]) -> None:
-    """Each is named after its file, with as many of its folders as tell the files apart."""
+    """The reports for class/ann/hw.py and class/bo/hw.py are ann-hw.py.txt and bo-hw.py.txt."""
     paths = {Path(os.path.abspath(marked.file)).parts: marked for marked in marks}
     levels = zip(*(parts[:-1] for parts in paths))
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))

@@ -1,4 +1,4 @@
-"""Mark the files side by side. If a worker dies, only the file that it had gets no verdict."""
+"""Mark the files in parallel. If a worker dies, only the file that it had gets no verdict."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from ..subjects.submission.sources import needs_ipython
 from .marks import Marked, mark, without_verdict
 
 PATIENCE = 5.0  # seconds for a worker to end the submission that it is running
-MOST_WORKERS_ON_WINDOWS = 61  # it cannot wait for more processes at once
+MOST_WORKERS_ON_WINDOWS = 61  # Windows cannot wait for more processes at once
 
 
 def worker_count() -> int:
@@ -57,7 +57,7 @@ def work(connection: Connection, plan: Plan, verbose: bool) -> None:
 
 class Worker:
     def __init__(self, plan: Plan, verbose: bool) -> None:
-        # Forking is not safe beside the thread that shows progress.
+        # Forking is not safe while the thread that shows progress is running.
         context = multiprocessing.get_context("spawn")
         self.connection, other_end = context.Pipe()
         self.process = context.Process(target=work, args=(other_end, plan, verbose), daemon=True)
@@ -75,7 +75,7 @@ class Worker:
             return marked
         except (EOFError, OSError):
             self.stop()
-            message = f"its check was cut short, with exit status {self.process.exitcode}"
+            message = f"the process that checked it died, with exit status {self.process.exitcode}"
             return without_verdict(self.target, message)
 
     def stop(self) -> None:

@@ -1,4 +1,4 @@
-"""Explain each operation that failed, and try whether a declaration would settle it."""
+"""Explain each operation that failed, and find out whether it would pass with another flag."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ from .textbook import c_for
 OF_THE_SLOPE = ("gradient", "descend")
 WIDENING = {*LOOSENING, "precision"}
 DIVISOR_NAMES = {0: "m", 1: "m - 1"}
-# The ratio of two factors, by its values at m = 1 and m = 2.
+# How to say the ratio of two conventions' factors. The key is its value at m = 1 and at m = 2.
 RATIOS: dict[tuple[float, float], str] = {
     (2, 2): "twice",
     (1 / 2, 1 / 2): "half",
@@ -58,7 +58,7 @@ def diagnose(
 
 
 def explained(subject: Subject, results: list[Result], seconds: float) -> dict[str, Explanation]:
-    """Each operation that failed, by more than its last bits."""
+    """Explain each operation that failed, unless it only failed to match bit for bit."""
     explanations: dict[str, Explanation] = {}
     for result in results:
         if result.failure and not result.claim.is_exact and result.operation not in explanations:
@@ -75,7 +75,7 @@ def faults_among(
     plan: Plan,
 ) -> list[Fault]:
     declared = plan.declared
-    # The convention of each operation that has a factor. One that passed follows the declared one.
+    # The convention that each operation follows. If it passed, that is the declared one.
     follows: dict[str, Convention | None] = {name: declared.convention_of(name) for name in offered}
     follows |= {name: explanation.convention for name, explanation in explanations.items()}
     faults = []
@@ -112,17 +112,17 @@ def fault_from(
             declare = {"convention": of_slope, "cost_convention": of_cost} | declare
         else:
             yours = f"your {YOURS[failure.case.operation]}"
-            if explanation.is_faulty:  # then more than its factor is off
+            if explanation.is_faulty:  # the result has other errors too
                 yours = f"the factor in {yours}"
             mistakes["other-convention"] = (
                 f"{yours} is {times(explanation.convention, wanted)} the expected one"
                 f" (it follows the convention {explanation.convention}, not {wanted})"
             )
-            if len(of_slopes) <= 1:  # no declaration covers a gradient and a step that differ
+            if len(of_slopes) <= 1:  # no flag helps if the gradient and the step differ
                 both = ["convention", "cost_convention"]
                 names = both if declared.cost_convention else both[:1]
                 declare = dict.fromkeys(names, explanation.convention) | declare
-    if declare.keys() - WIDENING:  # where it is right is for a retrial to find, with an example
+    if declare.keys() - WIDENING:  # the retrial will measure the extent under these flags
         explanation = replace(explanation, extent="")
     return Fault(result, failure, explanation, plan, mistakes=mistakes, declare=declare)
 
@@ -143,7 +143,7 @@ def times(used: Convention, wanted: Convention) -> str:
 
 
 class Trial(NamedTuple):
-    """One whole check. A retrial is under what the evidence says to declare."""
+    """One run of the whole check. A *retrial* is a run with the flags that we might suggest."""
 
     plan: Plan
     failed: list[Result]
@@ -158,7 +158,7 @@ class Trial(NamedTuple):
 
     @property
     def passing(self) -> Plan | None:
-        """No clause builds on that of constant columns, so skipping it changes no other result."""
+        """The plan that passes, if any. No clause depends on SCALE-4, so it is safe to skip."""
         if self.beyond_constants:
             return None
         skip = (*self.plan.skip, CONSTANTS_CLAUSE)
@@ -181,7 +181,7 @@ def retried(ask: Ask, plan: Plan, offer: Offer, declare: dict[str, Any]) -> Tria
 def with_excuses(
     ask: Ask, plan: Plan, offer: Offer, faults: list[Fault]
 ) -> tuple[list[Fault], Trial | None]:
-    """Mark the faults that pass once they are declared."""
+    """Run the check again with the likely flags, and mark as excused the faults that go away."""
     attempts = [faults]
     if any(fault.explanation.may_be_float32 for fault in faults):
         attempts.append([as_float32(fault) for fault in faults])
@@ -191,7 +191,7 @@ def with_excuses(
             continue
         retrial = retried(ask, plan, offer, merged([fault.declare for fault in attempt]))
         if retrial is None or retrial.still_wrong - {fault.operation for fault in faults}:
-            # Advice that cannot be followed, or that fails what passes now, is no advice.
+            # Suggest no flags if they conflict, or if they break an operation that passes now.
             return [replace(fault, declare={}) for fault in faults], None
         retrials.append(retrial)
         judged = [replace(fault, is_excused=is_excused(fault, retrial)) for fault in attempt]
@@ -208,10 +208,10 @@ def is_excused(fault: Fault, retrial: Trial) -> bool:
 
 
 def goes_away(fault: Fault, retrial: Trial | None) -> bool:
-    """Whether its claim passed once it was declared. Only then is the declaration suggested."""
+    """Whether the failed claim passed in the retrial. Only then are its flags suggested."""
     if fault.is_excused:
         return True
-    # A wider bound can hide a fault from one claim, so under it the whole operation must pass.
+    # A flag that allows more error could hide a real fault, so one passing claim is not enough.
     if retrial is None or fault.explanation.is_faulty or fault.declare.keys() & WIDENING:
         return False
     up_to_it = EVERY_CLAIM[: EVERY_CLAIM.index(fault.result.claim) + 1]
@@ -221,7 +221,7 @@ def goes_away(fault: Fault, retrial: Trial | None) -> bool:
 def faults_beneath(
     ask: Ask, faults: list[Fault], retrial: Trial, seconds: float
 ) -> Iterator[Fault]:
-    """What is still wrong once a factor or a habit is declared, and is graver than that."""
+    """The faults that show only in the retrial, such as a bug behind a wrong factor."""
     hidden = {
         f.operation for f in faults if f.declare.keys() - WIDENING and not f.explanation.is_faulty
     }

@@ -22,20 +22,20 @@ YOURS = {
 @dataclass(frozen=True)
 class Explanation:
     formulas: dict[str, Formula] = field(default_factory=dict)  # what it computes
-    has_no_formula: bool = False  # a named mistake rules one out, so none is looked for
-    wrong: tuple[str, ...] = ()  # the quantities whose formulas no declaration makes right
-    mistakes: dict[str, str] = field(default_factory=dict)  # that no declaration excuses
+    has_no_formula: bool = False  # it has a mistake that no formula can describe
+    wrong: tuple[str, ...] = ()  # the quantities, such as dw, that are wrong whatever the flags
+    mistakes: dict[str, str] = field(default_factory=dict)  # those that no flag can excuse
     observations: dict[str, str] = field(default_factory=dict)
-    extent: str = ""
+    extent: str = ""  # where it goes wrong, such as "right with 10 rows; wrong with 11"
     convention: Convention | None = None  # the one that it follows, if that is known
-    flags: dict[str, Any] = field(default_factory=dict)  # declarations for which there is evidence
+    flags: dict[str, Any] = field(default_factory=dict)  # the flags that it seems to need
     may_be_float32: bool = False  # its replies have too few digits to tell
-    stops_when_slow: bool = False  # it stands still on a run that barely moves, or barely gains
-    passes_as_black_box: bool = False  # it has settings of its own, and ends near the best line
+    stops_when_slow: bool = False  # it stops when the steps, or the falls in cost, are tiny
+    passes_as_black_box: bool = False  # it ignores our settings, but ends near the best line
 
     @property
     def has_wrong_term(self) -> bool:
-        """Whether it sums the wrong thing, in a way that has no name."""
+        """Whether it sums the wrong expression, and no named mistake explains that."""
         is_accounted_for = self.mistakes or "never-moves" in self.observations
         formulas = {} if is_accounted_for else self.formulas
         return any(f.term != RIGHT_TERMS[name] or f.reading.is_root for name, f in formulas.items())

@@ -1,4 +1,4 @@
-"""Gather faults by root cause, with the gravest first."""
+"""Gather faults by root cause, with the most serious first."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ BUILT_FROM = {
     HISTORY: ["descend"],
 }
 SEQUENTIAL_ORDER = "The declared order is w_1, ..., w_n, b, one at a time."
-# What has no name has a place among the named mistakes too.
-WRONG_TERM, UNEXPLAINED, HABIT = "a wrong term", "unexplained", "a habit or a limit is not declared"
+# The causes that are not named mistakes. GRAVITY ranks all causes, from the most serious down.
+WRONG_TERM, UNEXPLAINED, HABIT = "a wrong term", "unexplained", "it differs from what was declared"
 CONSTANTS_ONLY = "the formula is right, and constant columns are the one gap"
 UNJUDGED = "no verdict"
 GRAVITY = [WRONG_TERM, *OF_SUBSTANCE, UNEXPLAINED, *OF_FACTOR, HABIT, CONSTANTS_ONLY, UNJUDGED]
@@ -30,7 +30,7 @@ CONSTANTS_CLAUSE = "SCALE-4"
 
 
 def is_constants_only(result: Result, plan: Plan) -> bool:
-    """Whether a scaler is wrong on constant columns alone. They are asked after its formula."""
+    """Whether a scaler fails only on constant columns, which are tried once its formula passes."""
     if result.claim.clause != CONSTANTS_CLAUSE or result.status != FAILED or plan.declared.exact:
         return False
     return plan.includes(FORMULA_CLAUSES[result.operation])
@@ -43,10 +43,10 @@ class Fault:
     result: Result
     failure: Failure
     explanation: Explanation
-    plan: Plan  # under which it failed
-    mistakes: dict[str, str]  # with those that a declaration can excuse
-    declare: dict[str, Any]  # what to declare, on evidence from this operation
-    is_excused: bool = False  # it passes once that is declared
+    plan: Plan  # the settings with which it failed
+    mistakes: dict[str, str]  # the explanation's, and those that a flag can excuse
+    declare: dict[str, Any]  # the flags that this operation seems to need
+    is_excused: bool = False  # whether it passes with those flags
 
     @property
     def operation(self) -> str:
@@ -54,7 +54,7 @@ class Fault:
 
     @property
     def unnamed(self) -> str:
-        """The part of it that no named mistake accounts for, if there is one."""
+        """The cause of whatever the named mistakes do not explain, or "" if they explain it all."""
         if self.failure.kind is Kind.NO_VERDICT:
             return UNJUDGED
         if is_constants_only(self.result, self.plan):
@@ -68,7 +68,7 @@ class Fault:
 
     @property
     def gravity(self) -> int:
-        """0 is the gravest."""
+        """0 is the most serious."""
         return min(map(GRAVITY.index, filter(None, [self.unnamed, *self.mistakes])))
 
 
@@ -77,7 +77,7 @@ class Finding:
     """Faults with one root cause. The first is the one to show."""
 
     faults: list[Fault]
-    passing: Plan | None = None  # under which the whole check was seen to pass
+    passing: Plan | None = None  # settings with which the whole check was seen to pass
 
     @property
     def gravity(self) -> int:
@@ -94,7 +94,7 @@ class Finding:
 
     @property
     def causes(self) -> list[str]:
-        """The ids of its mistakes, and what has no name, from the gravest on."""
+        """The ids of its mistakes and its unnamed causes, with the most serious first."""
         unnamed = self.faults[0].unnamed
         is_said = unnamed == HABIT and self.mistakes
         on_constants = [f.unnamed for f in self.faults if f.unnamed == CONSTANTS_ONLY]
@@ -107,7 +107,7 @@ class Finding:
 
     @property
     def declare(self) -> dict[str, Any]:
-        """The settings with which it goes away."""
+        """The settings that make this finding go away."""
         skip = {"skip": [CONSTANTS_CLAUSE]} if CONSTANTS_ONLY in self.causes else {}
         return merged([fault.declare for fault in self.faults]) | skip
 
@@ -124,7 +124,7 @@ def advice_on(mistake: str, declared: Declaration) -> str:
 
 
 def merged(entries: list[dict[str, Any]]) -> dict[str, Any]:
-    """Where they differ, the earliest stands."""
+    """Merge the dictionaries. If several have the same key, the first one's value is kept."""
     found: dict[str, Any] = {}
     for entry in entries:
         found |= {name: value for name, value in entry.items() if name not in found}
@@ -132,7 +132,7 @@ def merged(entries: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def findings_from(faults: list[Fault], beneath: list[Fault], passing: Plan | None) -> list[Finding]:
-    """`beneath` are those that showed only once others were declared."""
+    """`beneath` has the faults that showed only in the retrial with other flags."""
     groups: list[list[Fault]] = []
     for fault in faults:
         group = next((group for group in groups if have_one_cause(group[0], fault)), None)

@@ -35,7 +35,7 @@ STOPPING_RULES = [
     ("min_step", "S", "no parameter moves by"),
     ("min_cost_change", "D", "the cost falls by less than"),
 ]
-# A finding defines each of these that it uses.
+# If a finding's text matches one of these patterns, its last line explains the symbol.
 SYMBOLS = {
     "It should use": "the formulas are for one feature",
     r"\bm\b": "m is the number of rows",
@@ -50,7 +50,7 @@ SYMBOLS = {
 
 
 class Caller(Protocol):
-    """How the user runs the check, so that advice can be given in the same words."""
+    """Writes advice to suit the user: as flags for the command, or as keywords for `check`."""
 
     def spelled(self, settings: dict[str, Any]) -> str: ...
 
@@ -60,7 +60,7 @@ class Caller(Protocol):
 
 
 def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
-    """On one line, with its gravest cause first."""
+    """The finding on one line, with its most serious cause first."""
     fault = finding.faults[0]
     explanation, failure = fault.explanation, fault.failure
     formulas = [as_text(name, explanation.formulas[name]) for name in explanation.wrong]
@@ -117,7 +117,7 @@ def headlines(finding: Finding, plan: Plan, caller: Caller, function: str) -> It
         if cause in finding.mistakes:
             headline = f"MISTAKE {cause}: {finding.mistakes[cause]}."
             yield textwrap.fill(headline, WIDTH, subsequent_indent="  ")
-            # The advice on any other mistake is to declare it, which a student cannot do.
+            # For the other mistakes the advice is to add a flag, which a student cannot do.
             if not function or any(cause in f.explanation.mistakes for f in finding.faults):
                 yield f"  {advice_on(cause, plan.declared)}"
         elif cause == CONSTANTS_ONLY:
@@ -133,7 +133,7 @@ def headlines(finding: Finding, plan: Plan, caller: Caller, function: str) -> It
 
 
 def formula_lines(finding: Finding, function: str) -> Iterator[str]:
-    """Each formula once, though the gradient and the step may both have it. The step's stands."""
+    """If the gradient and the step have the same wrong formula, it is shown only for the step."""
     wrong: dict[str, tuple[str, str]] = {}
     sound: dict[str, None] = {}
     for fault in finding.faults:
@@ -159,13 +159,12 @@ def observed_lines(finding: Finding, plan: Plan, caller: Caller, function: str) 
     for fault in {f.operation: f for f in finding.faults if f.explanation.extent}.values():
         assumed = caller.spelled(fault.plan.changes_from(plan))
         your = f"With {assumed}, your" if assumed else "Your"
-        # The extent is that of the whole operation, which may use other functions too.
         yield f"{your} {'code' if function else fault.operation} is {fault.explanation.extent}."
     for limit, words in ("min_features", "at least"), ("max_features", "at most"):
         if limit in finding.declare and not function:
             yield f"It takes {words} {features(finding.declare[limit])}."
     if finding.declare.get("precision") == "float32":
-        yield "It keeps only the 24 bits of a float32."
+        yield "Its results have only the precision of a float32."
 
 
 def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
@@ -185,7 +184,7 @@ def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
     if boxes := [f.explanation for f in finding.faults if f.explanation.passes_as_black_box]:
         limits = {name: n for name, n in boxes[0].flags.items() if name.endswith("_features")}
         yield (
-            "To check only the line that it ends on, offer fit(xs, ys) in place of descend, with"
+            "To check only the line that it ends on, define fit(xs, ys) in place of descend, with"
             f" {caller.spelled({'tolerance': USUAL_TOLERANCE} | limits)}"
         )
 
@@ -220,7 +219,7 @@ def as_call(case: Case, function: str) -> str:
 
 
 def working(failure: Failure, declared: Declaration) -> Iterator[str]:
-    """The first lines of the calculation, where a person could do it."""
+    """The start of the calculation, if the example is small enough to do by hand."""
     case = failure.case
     uses_errors = case.operation in QUANTITIES and case.operation != "predict"
     if not (uses_errors and failure.table and case.m <= MOST_ROWS_BY_HAND):

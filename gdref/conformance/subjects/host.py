@@ -1,6 +1,6 @@
 """Serve a Python adapter over the line protocol.
 
-launcher.py starts this in the adapter's own process. It imports nothing of gdref but the suite.
+launcher.py runs this in a separate process. It must not import gdref's core: see launcher.py.
 """
 
 from __future__ import annotations
@@ -35,9 +35,9 @@ from ..protocol import (
 )
 from .submission.calls import Calls, NotDefined
 
-# Their functions are not checked: `from numpy import *` brings a gradient that is not the user's.
+# Their functions are not checked. `from numpy import *` defines a `gradient`, for example.
 LIBRARIES = ("numpy", "scipy")
-LIKENESS = 0.75  # a name is taken for a misspelling if three letters in four match
+LIKENESS = 0.75  # a name counts as a misspelled operation if this much of it matches
 ADAPTER_MODULE = "gdref_adapter"
 ARGUMENTS_VARIABLE = "GDREF_HOSTED"
 SUITE = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
@@ -56,7 +56,7 @@ def answer(adapter: object, request: str, teachers_file: str = "") -> str:
     """Call the adapter, and return what follows `gdref:` in the reply."""
     operation, *words = request.split()
     function = getattr(adapter, operation, None)
-    # An adapter may well have a variable or a helper called cost_history.
+    # A variable or a helper may be called cost_history, so that name alone is not enough.
     if operation not in ARGUMENTS or (
         operation == HISTORY and not could_serve(function, ARGUMENTS[HISTORY])
     ):
@@ -128,7 +128,7 @@ def arguments_in(words: list[str]) -> dict[str, Any]:
 
 
 def place_of(error: BaseException, operation: str, teachers_file: str) -> str:
-    """The last line of the user's code that the error passed through. A student's goes first."""
+    """Where the error arose in the user's code. The student's file is preferred to the adapter."""
     frames = traceback.extract_tb(error.__traceback__)
     frames[:] = [f for f in frames if not os.path.realpath(f.filename).startswith(SUITE)]
     if frames:
@@ -137,7 +137,7 @@ def place_of(error: BaseException, operation: str, teachers_file: str) -> str:
         frame = (students or own or frames)[-1]
         return f" ({os.path.basename(frame.filename)}, line {frame.lineno})"
     call = f"{operation}({', '.join(name + '=...' for name in ARGUMENTS[operation])})"
-    return f". The call is {call}. If it is not to be checked, give it another name"
+    return f". gdref calls it as {call}. If it should not be checked, give it another name"
 
 
 def on_one_line(text: str) -> str:
@@ -163,7 +163,7 @@ def load_adapter(
 
 
 def end_with_parent() -> None:
-    """End a function that hangs, even if the check is killed. On Windows, ProcessTree does so."""
+    """Exit if gdref is killed, even while a function hangs. On Windows, ProcessTree does this."""
     parent = os.getppid()
     while os.getppid() == parent:
         time.sleep(PARENT_POLL_SECONDS)
@@ -176,7 +176,7 @@ def serve(path: str, folder: str, *about_submission: str) -> None:
     os.chdir(folder)
     if sys.platform != "win32":
         threading.Thread(target=end_with_parent, daemon=True).start()
-    # The protocol gets streams of its own, so the adapter may print and read as it likes.
+    # Requests and replies get their own streams, so the adapter's print and input are harmless.
     requests = os.fdopen(os.dup(0))
     replies = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8", errors="replace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -200,7 +200,7 @@ def serve(path: str, folder: str, *about_submission: str) -> None:
 
 
 def with_call(adapter: ModuleType, request: str, calls: Calls, path: str) -> str:
-    """Answer, and after an error show the call. replies.py turns the tab into a line break."""
+    """Like `answer`, but an error also shows the call. replies.py makes the tab a line break."""
     ask = partial(answer, adapter, request, teachers_file=path)
     operation, _, features, _ = request.split(maxsplit=3)
     calls.request = f"{operation} {features}"

@@ -1,7 +1,7 @@
 """The script that starts host.py: `launcher.py ADAPTER.py FOLDER [SUBMISSION SECONDS]`.
 
-It loads the suite's folder under a private name. So the core is not loaded, and `import gdref` in
-an adapter finds the user's own copy.
+It imports gdref/conformance under a private name, without importing gdref itself. That way
+`import gdref` in an adapter finds the user's own copy.
 """
 
 import sys

@@ -20,8 +20,8 @@ MOST_LINE_BYTES = 2**20
 READ_BYTES = 2**16
 # Chatter is any output that is not a reply. Enough is kept to show the end of a traceback.
 CHATTER_BYTES, CHATTER_LINES, CHATTER_WIDTH = 2000, 8, 200
-THREAD_PATIENCE = 0.5  # seconds, as a process that it started may hold a pipe open for ever
-# A reply may follow chatter on the same line. There it counts only if it also looks like a reply.
+THREAD_PATIENCE = 0.5  # seconds to wait for a thread, as a grandchild may keep its pipe open
+# In the middle of a line, `gdref:` starts a reply only if a number or a reply's keyword follows.
 REPLY = re.compile(rb"(?:^\s*gdref:|gdref:(?=\s*(?:[-+.\d]|nan|inf|unsupported|error)))(.*)", re.I)
 
 
@@ -74,8 +74,8 @@ class Process:
             event = self.events.get(timeout=min(seconds, threading.TIMEOUT_MAX))
         except queue.Empty:
             return Kind.TIME_OUT
-        is_surplus = isinstance(event, str) and self.replies_read > self.replies_due
-        return Kind.BAD_REPLY if is_surplus else event
+        is_extra = isinstance(event, str) and self.replies_read > self.replies_due
+        return Kind.BAD_REPLY if is_extra else event
 
     def feed(self, stream: IO[bytes]) -> None:
         with suppress(OSError), stream:
@@ -113,7 +113,7 @@ class Process:
         try:
             with suppress(subprocess.TimeoutExpired):
                 self.child.wait(patience)
-        finally:  # a second signal may cut the wait short
+        finally:  # kill it even if a second Ctrl-C interrupts the wait
             self.tree.kill()
             self.child.kill()
         for thread in self.threads:

@@ -1,4 +1,4 @@
-"""End a process together with all that it started, however the check itself ends."""
+"""Kill a process and its descendants, so that none is left running when the check ends."""
 
 from __future__ import annotations
 

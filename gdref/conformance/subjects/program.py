@@ -54,7 +54,7 @@ class Target:
         return hints
 
     def command_for(self, plan: Plan) -> str:
-        """What the user would type to check it by that plan."""
+        """The command line that runs the check with these settings."""
         settings = plan.keywords()
         if self.timeout != USUAL_TIMEOUT:
             settings["timeout"] = self.timeout
@@ -70,7 +70,7 @@ class Program:
     def __init__(self, target: Target) -> None:
         self.target = target
         self.process: Process | None = None
-        self.speaks_protocol = bool(target.adapter)  # known once a program has replied
+        self.speaks_protocol = bool(target.adapter)  # a program shows this by its first reply
 
     def close(self, patience: float = EXIT_PATIENCE) -> int:
         process, self.process = self.process, None
@@ -97,17 +97,17 @@ class Program:
             message = f"no reply in {seconds:g} s{IF_SLOW}"
             if not self.speaks_protocol:
                 self.refuse_if_held_back(process, case)
-                message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
+                message += ". Start each reply with `gdref:`, end it with a newline, and flush it"
         elif event is Kind.FLOOD:
             message = f"it printed over {FLOOD_MEGABYTES} MB for one request"
         else:
             message = "it sent more than one `gdref:` line for one request"
-        message += process.last_words()  # before closing, which may make it print an error
+        message += process.last_words()  # read first, as closing may cause more output
         self.close(patience=0)
         raise Failure(event, case, message)
 
     def refuse_if_held_back(self, process: Process, case: Case) -> None:
-        """Find out whether the program has a reply, but sends it too late."""
+        """Stop the check if the program replies only after more input, or when its input ends."""
         process.send(case.request)
         if isinstance(process.wait(EXIT_PATIENCE), str):
             raise Unusable(
@@ -156,8 +156,8 @@ class Program:
 def describe_exit(status: int) -> str:
     if status == 0:
         return (
-            "it exited before it replied. A program must answer until its input ends."
-            " A Python adapter is given by its path alone, with no `--`"
+            "it exited before it replied. A program must keep answering until its input ends."
+            " If it is a Python adapter, run `gdref check FILE.py`, with no `--`"
         )
     ending = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
     return f"it {ending} before it replied"

@@ -23,7 +23,7 @@ def numbers_in(reply: str, case: Case) -> list[float]:
         name = reply.split()[-1]
         raise Unusable(
             f"it defines {name} but not {case.operation}. Mend the spelling, or call it _{name}"
-            " if it is not to be checked"
+            " if it should not be checked"
         )
     quoted = reply[:MOST_QUOTED]
     try:

@@ -1,4 +1,4 @@
-"""Commands as the user's shell writes them."""
+"""Quote and split command lines, by the rules of a POSIX shell or of cmd.exe."""
 
 from __future__ import annotations
 

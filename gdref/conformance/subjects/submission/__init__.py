@@ -2,7 +2,7 @@
 
 If the checked functions use only plain functions and imports, and those load, just those statements
 are run. Otherwise the whole file is run from the top, going on past errors, and there is no verdict
-on what needs a name that a failed statement binds. This guards against accidents. It is no sandbox.
+on what needs a name that a failed statement binds. This is not a sandbox.
 
     sources      a script or a notebook, as plain Python
     statements   the names that each statement uses and sets

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-# A file in the scratch folder. Unlike a reply, it arrives even if the function never returns.
+# The calls are logged to this file in the scratch folder, as a function that hangs sends no reply.
 LOG = ".gdref-calls"
 
 
@@ -19,7 +19,7 @@ class NotDefined(AttributeError):
 
 
 class Brief(reprlib.Repr):
-    """Writes long lists and arrays in part, and other objects as their type: `<function>`."""
+    """Shortens long lists and arrays, and shows other objects by their type, as `<function>`."""
 
     def repr_instance(self, value: Any, level: int) -> str:
         kind = type(value)
@@ -47,7 +47,7 @@ class Calls:
                 print(self.request, name, file=log)
 
     def last_in(self, repeat: Callable[[], object]) -> str:
-        """Repeat a request, and describe its last call. To describe every request would be slow."""
+        """Repeat a request that failed, and describe its last call. Doing so always is too slow."""
         self.described = described = [""]
         repeat()
         self.described = None
@@ -75,7 +75,7 @@ class Calls:
 
 
 def as_given(function: Any, arguments: tuple[object, ...], keywords: dict[str, object]) -> str:
-    """Each value has the name of the parameter that took it, unless the values do not fit."""
+    """The arguments as `x=1, y=2`, or as `1, 2` if they do not fit the function's parameters."""
     with suppress(TypeError):
         arguments, keywords = (), inspect.signature(function).bind(*arguments, **keywords).arguments
     named = [f"{name}={brief(value)}" for name, value in keywords.items()]

@@ -26,7 +26,7 @@ class ImportPaths:
         self.update()
 
     def update(self) -> None:
-        """A folder that the student adds, such as "lib", is the one beside the submission."""
+        """Make `sys.path.append("lib")` mean the lib folder beside the student's file."""
         entries = [str(entry).replace(self.scratch, self.student) for entry in sys.path]
         folders = [os.path.join(self.student, e) for e in entries if e not in self.teachers]
         sys.path[:] = folders + self.teachers

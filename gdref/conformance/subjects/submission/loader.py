@@ -25,8 +25,8 @@ from .sources import REFUSE, is_notebook, statements_in
 from .statements import ANY_NAME, IMPORTS, Statement, definitions_used
 
 MODULE = "submission"
-IMPORT_TIMEOUTS = 3  # a large library takes longer than any other statement should
-# Unlike a list or an array, these cannot be changed by handing them to a function.
+IMPORT_TIMEOUTS = 3  # an import gets this many times --timeout, as large libraries load slowly
+# A statement that fails may have partly changed a list or an array, but not one of these.
 UNCHANGING: Any = (Number, str, tuple, type(None), Callable, ModuleType)
 # The special methods through which a value is used, such as __call__.
 USES = "call getattr getitem iter len bool float index add radd sub rsub mul rmul truediv rtruediv"
@@ -38,13 +38,13 @@ def stop(reason: str) -> NoReturn:
 
 
 def unavailable(reason: str) -> Any:
-    """Stands for a value that was never set. The adapter may import it, but not use it."""
+    """A placeholder for a value that was never set. Any use of it raises NoVerdict."""
     methods = {f"__{name}__": lambda *values, **options: stop(reason) for name in USES.split()}
     return type("Unavailable", (), methods)()
 
 
 class Builtins(dict[str, Any]):
-    """Gives no verdict on a name that is *lost*, because the statement that sets it did not run.
+    """Raises NoVerdict for a *lost* name: one that a statement should have set, but did not.
 
     Python looks here only if the module lacks the name, so the adapter can still supply it.
     """
@@ -127,9 +127,10 @@ class Submission:
                 self.builtins.lost[name] = reason
 
     def spoiled_by(self, failed: Statement) -> set[str]:
-        """The names that it binds, and those that it may have left half changed.
+        """The names that a failed statement sets, and those that it may have partly changed.
 
-        A training run spoils nothing that only the checked functions use.
+        What a checked function changes is left out, or a training run that was stopped would
+        lose the verdict on a function that appends to a global history.
         """
         spoiled = set(failed.binds)
         for part in failed, *definitions_used(failed.reads, self.unchecked):
@@ -180,7 +181,7 @@ class Submission:
 
 def why(error: BaseException, statement: Statement) -> str:
     if isinstance(error, NoVerdict) and ", but " in str(error):
-        return str(error).partition(", but ")[2]  # an earlier statement is the one to mend
+        return str(error).partition(", but ")[2]  # report the earlier failure that caused this
     line = statement.node.lineno
     for frame in traceback.extract_tb(error.__traceback__):
         if (frame.filename, frame.name) == (statement.place, "<module>"):
@@ -190,7 +191,7 @@ def why(error: BaseException, statement: Statement) -> str:
 
 
 def compiled(statement: Statement) -> CodeType:
-    """A bare `except:` becomes `except Exception:`, or it would keep `stop` from ending a loop."""
+    """Turns `except:` into `except Exception:`, so that a loop cannot catch our time limit."""
     tree = ast.Module([statement.node], type_ignores=[])
     for node in ast.walk(tree):
         if isinstance(node, ast.ExceptHandler) and not node.type:
@@ -213,7 +214,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 def names_used_by(adapter: ast.Module) -> set[str]:
-    """The names that it takes from the submission. ANY_NAME means that its text does not tell."""
+    """The names that the adapter takes from the submission, or ANY_NAME if they are unknown."""
     nodes = list(ast.walk(adapter))
     imports = [alias for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     spellings = {alias.asname or alias.name for alias in imports if alias.name == MODULE}

@@ -44,7 +44,7 @@ def statements_in(path: Path) -> list[Statement]:
             body = takewhile(lambda node: not isinstance(node, ast.Raise), parsed(source, place))
             sound += statements(body, place)
         except SyntaxError as error:
-            reason = f"the cell does not parse: {error.msg}"
+            reason = f"the cell has a syntax error: {error.msg}"
             broken.append(Statement(place, refused(source, reason, error.lineno or 1)))
     # A broken cell never ran in the notebook. It goes first, so that any other cell overrides it.
     return broken + sound
@@ -65,7 +65,7 @@ def statements(body: Iterable[ast.stmt], place: str) -> list[Statement]:
 
 
 def needs_ipython(path: Path) -> bool:
-    """Whether the file has notebook syntax or imports IPython. Ask only where IPython is absent."""
+    """Whether the file has magics or imports IPython. This works only if IPython is absent."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # they are about the student's code
@@ -104,7 +104,7 @@ def script(source: str, place: str) -> list[ast.stmt]:
 
 
 def refused(source: str, reason: str, line: int) -> ast.stmt:
-    """A statement that fails with that reason, and so loses the names that the source defines."""
+    """Replace source that cannot run by a statement that sets the same names, but fails first."""
     names = ["".join(groups) for groups in BOUND_NAME.findall(source)]
     names = [name for name in names if name.isidentifier() and not iskeyword(name)]
     return refusal(" = ".join([*names, "None"]), reason, line)

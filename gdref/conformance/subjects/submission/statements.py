@@ -16,7 +16,7 @@ CHANGED_NAME = re.compile(r"^ *(\w+)[.\[]", re.M)  # the `a` of `a[0] = 1` or `a
 
 
 class Statement:
-    """What it reads and changes includes the body of any function that it defines."""
+    """For a `def`, `reads` and `changes` include the names that the function's body uses."""
 
     def __init__(self, place: str, node: ast.stmt) -> None:
         self.place, self.node = place, node
