@@ -393,6 +393,7 @@ def test_of_two_functions_for_one_operation_only_the_wrong_one_is_blamed(
     finding, report = marked_with(tmp_path, f"def {wrong}(*given): return {result}")
     findings, _, _results = report.rpartition("\n\n")
     assert words in findings and right not in findings
+    assert not finding.startswith("cost: passes")
     assert wrong == "costMulti" or not finding.startswith("cost: right with one feature")
 
 

@@ -37,7 +37,7 @@ class Marked:
 
 
 def mark(target: Target, plan: Plan, verbose: bool) -> Marked:
-    assert target.adapter and target.submission
+    assert target.submission
     try:
         verdict = judge_program(target, plan)
     except Unusable as error:

@@ -69,10 +69,7 @@ def explained(subject: Subject, results: list[Result], seconds: float) -> dict[s
 
 
 def faults_among(
-    results: list[Result],
-    explanations: dict[str, Explanation],
-    offered: list[str],
-    plan: Plan,
+    results: list[Result], explanations: dict[str, Explanation], offered: list[str], plan: Plan
 ) -> list[Fault]:
     declared = plan.declared
     # The convention that each operation follows. If it passed, that is the declared one.

@@ -74,14 +74,10 @@ class Fault:
 
 @dataclass(frozen=True)
 class Finding:
-    """Faults with one root cause. The first is the one to show."""
+    """Faults with one root cause. The first is the most serious, and is the one shown."""
 
     faults: list[Fault]
     passing: Plan | None = None  # settings with which the whole check was seen to pass
-
-    @property
-    def gravity(self) -> int:
-        return min(fault.gravity for fault in self.faults)
 
     @property
     def clauses(self) -> list[str]:
@@ -135,15 +131,14 @@ def findings_from(faults: list[Fault], beneath: list[Fault], passing: Plan | Non
     """`beneath` has the faults that showed only in the retrial with other flags."""
     groups: list[list[Fault]] = []
     for fault in faults:
-        group = next((group for group in groups if have_one_cause(group[0], fault)), None)
-        if group is None:
-            groups.append([fault])
+        if matches := [group for group in groups if have_one_cause(group[0], fault)]:
+            matches[0].append(fault)
         else:
-            group.append(fault)
+            groups.append([fault])
     for fault in beneath:
         next(g for g in groups if any(f.operation == fault.operation for f in g)).insert(0, fault)
     findings = [Finding(sorted(group, key=lambda f: f.gravity), passing) for group in groups]
-    return sorted(findings, key=lambda finding: finding.gravity)
+    return sorted(findings, key=lambda finding: finding.faults[0].gravity)
 
 
 def have_one_cause(earlier: Fault, later: Fault) -> bool:

@@ -77,7 +77,7 @@ def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
             said.append(f"with {assumed}, {explanation.extent}" if assumed else explanation.extent)
         elif finding.observations or formulas:
             said += finding.observations or formulas
-        elif failure.message or not finding.passing:
+        else:
             first_line = failure.message.partition("\n")[0]
             said.append(": ".join(filter(None, [failure.kind.value, first_line])))
     if finding.passing:

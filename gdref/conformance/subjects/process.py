@@ -7,7 +7,7 @@ import queue
 import re
 import subprocess
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
@@ -48,17 +48,12 @@ class Process:
         self.replies_due = 0
         self.replies_read = 0
         self.threads = [
-            self.start(self.feed, self.child.stdin),
-            self.start(self.drain, self.child.stdout),
-            self.start(self.drain, self.child.stderr),
+            threading.Thread(target=self.feed, args=[self.child.stdin], daemon=True),
+            threading.Thread(target=self.drain, args=[self.child.stdout], daemon=True),
+            threading.Thread(target=self.drain, args=[self.child.stderr], daemon=True),
         ]
-
-    def start(
-        self, work: Callable[[IO[bytes]], None], stream: IO[bytes] | None
-    ) -> threading.Thread:
-        thread = threading.Thread(target=work, args=[stream], daemon=True)
-        thread.start()
-        return thread
+        for thread in self.threads:
+            thread.start()
 
     def send(self, line: str) -> None:
         self.bytes_read = 0

@@ -21,7 +21,7 @@ REFUSE = "__gdref_refuse__"  # the loader binds it to a function that raises wit
 RUN_THEIR_CODE = ("time", "capture", "prun")
 BIND_UNKNOWN_NAMES = ("run", "pylab", "store")
 # The options of %prun and %time. -D, -l, -s and -T take a value.
-MAGIC_OPTIONS = re.compile(r"""\s*(?:(?:-[rq]*[DlsT] *(?:".*?"|'.*?'|\S+)|-[rq]+|--\S+) +)*""")
+MAGIC_OPTIONS = re.compile(r"""^\s*(?:(?:-[rq]*[DlsT] *(?:".*?"|'.*?'|\S+)|-[rq]+|--\S+) +)*""")
 MAGIC_LINE = re.compile(r"^[ \t]*(?:\w+ *= *)?(?:%+[a-z]|!(?!=))|^(?:pip3?|conda) install ", re.M)
 IPYTHON_IMPORT = re.compile(r"^ *(?:from|import) IPython\b", re.M)
 COLAB_MARK = "# Commented out IPython magic to ensure Python compatibility."
@@ -140,10 +140,6 @@ def magic_in(node: ast.expr) -> list[str] | None:
     return words if len(words) > 1 else ["!", ""]
 
 
-def without_options(line: str) -> str:
-    return MAGIC_OPTIONS.sub("", line, count=1)
-
-
 class WithoutMagics(ast.NodeTransformer):
     """Replace each magic by the code that it runs, or else by `pass`."""
 
@@ -156,7 +152,7 @@ class WithoutMagics(ast.NodeTransformer):
             return [node]
         name, line, *cell = magic
         if name in RUN_THEIR_CODE:
-            code = cell[0] if cell else without_options(line)
+            code = cell[0] if cell else MAGIC_OPTIONS.sub("", line)
             body = parsed(code, self.place, first_line=node.lineno + len(cell))
         elif name in BIND_UNKNOWN_NAMES:
             body = [refusal("from unknown import *", f"gdref does not run %{name}", node.lineno)]
@@ -165,6 +161,6 @@ class WithoutMagics(ast.NodeTransformer):
     def visit_Assign(self, node: ast.Assign) -> ast.Assign:
         magic = magic_in(node.value)
         if magic and magic[0] in RUN_THEIR_CODE:
-            timed = ast.parse(without_options(magic[-1]), self.place, "eval")
+            timed = ast.parse(MAGIC_OPTIONS.sub("", magic[-1]), self.place, "eval")
             node.value = ast.increment_lineno(timed, node.lineno - 1).body
         return node
