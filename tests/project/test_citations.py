@@ -23,11 +23,12 @@ def test_every_clause_has_code_and_a_check_and_every_citation_a_clause():
 def test_the_validating_page_shows_the_real_adapters():
     page = ROOT / "docs" / "validating.md"
     assert blocks(page, "python") == [text(ADAPTERS / "adapter.py")]
-    assert text(ADAPTERS / "class_adapter.py") in text(page)
+    assert text(ADAPTERS / "class_adapter.py") in text(ROOT / "docs" / "marking.md")
 
 
 def test_the_docs_name_every_id_operation_and_flag():
-    pages = text(ROOT / "docs" / "validating.md") + text(ROOT / "docs" / "check-reference.md")
+    stems = "validating", "marking", "check-reference"
+    pages = "".join(text(ROOT / "docs" / f"{stem}.md") for stem in stems)
     assert [name for name in [*ADVICE, *OBSERVATIONS] if f"| `{name}` |" not in pages] == []
     names = [re.sub(r".*(_inverse|_unscale)", r"\1", name) + "(" for name in ARGUMENTS]
     for command in "check", "vectors":
