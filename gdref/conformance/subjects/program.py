@@ -97,7 +97,7 @@ class Program:
             message = f"no reply in {seconds:g} s{IF_SLOW}"
             if not self.speaks_protocol:
                 self.refuse_if_held_back(process, case)
-                message += ". Start each reply with `gdref:`, end it with a newline, and flush it"
+                message += ". A reply starts with `gdref:`, ends with a line break, and is flushed"
         elif event is Kind.FLOOD:
             message = f"it printed over {FLOOD_MEGABYTES} MB for one request"
         else:
