@@ -202,7 +202,7 @@ COLAB = "# Commented out IPython magic to ensure Python compatibility.\n# %%time
         (["def f(): return 1\nf = absent(f)"], "it needs f, but work.py, line 2"),
         (["def f(): return 1\n" + COLAB + "# def f():\n#     return 2"], "Colab's export"),
         ([F, "%%time\nJ = 1\nK = 1 / 0"], "work.ipynb, cell 2, line 3 could not run"),
-        (["", "def f(:"], "cell 2, line 1 could not run: the cell does not parse"),
+        (["", "def f(:"], "cell 2, line 1 could not run: the cell has a syntax error"),
         ([F, "%run other.py"], "gdref does not run %run"),
     ],
 )
@@ -227,6 +227,15 @@ def test_a_needed_statement_that_never_ends_is_named(load, body):
 def test_a_name_that_nothing_binds_is_the_functions_own_fault(load, source):
     with pytest.raises(NameError):
         load(source).f()
+
+
+@pytest.mark.parametrize("name", ["'data/k.txt'", "os.path.join('data', 'k.txt')"])
+def test_a_file_that_the_code_names_is_copied_in(load, tmp_path, monkeypatch, name):
+    for folder in "data", "scratch":
+        (tmp_path / folder).mkdir()
+    (tmp_path / "data/k.txt").write_text("2")
+    monkeypatch.chdir(tmp_path / "scratch")
+    assert load(F + f"import os, pathlib\nK = int(pathlib.Path({name}).read_text())").f() == 2
 
 
 def test_every_missing_function_is_named(load):

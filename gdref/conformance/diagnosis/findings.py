@@ -1,4 +1,4 @@
-"""Gather faults by root cause, with the gravest first."""
+"""Gather faults by root cause, with the most serious first."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ BUILT_FROM = {
     HISTORY: ["descend"],
 }
 SEQUENTIAL_ORDER = "The declared order is w_1, ..., w_n, b, one at a time."
-# What has no name has a place among the named mistakes too.
-WRONG_TERM, UNEXPLAINED, HABIT = "a wrong term", "unexplained", "a habit or a limit is not declared"
+# The causes that are not named mistakes. GRAVITY ranks all causes, from the most serious down.
+WRONG_TERM, UNEXPLAINED, HABIT = "a wrong term", "unexplained", "it differs from what was declared"
 CONSTANTS_ONLY = "the formula is right, and constant columns are the one gap"
 UNJUDGED = "no verdict"
 GRAVITY = [WRONG_TERM, *OF_SUBSTANCE, UNEXPLAINED, *OF_FACTOR, HABIT, CONSTANTS_ONLY, UNJUDGED]
@@ -30,7 +30,7 @@ CONSTANTS_CLAUSE = "SCALE-4"
 
 
 def is_constants_only(result: Result, plan: Plan) -> bool:
-    """Whether a scaler is wrong on constant columns alone. They are asked after its formula."""
+    """Whether a scaler fails only on constant columns, which are tried once its formula passes."""
     if result.claim.clause != CONSTANTS_CLAUSE or result.status != FAILED or plan.declared.exact:
         return False
     return plan.includes(FORMULA_CLAUSES[result.operation])
@@ -43,10 +43,10 @@ class Fault:
     result: Result
     failure: Failure
     explanation: Explanation
-    plan: Plan  # under which it failed
-    mistakes: dict[str, str]  # with those that a declaration can excuse
-    declare: dict[str, Any]  # what to declare, on evidence from this operation
-    is_excused: bool = False  # it passes once that is declared
+    plan: Plan  # the settings with which it failed
+    mistakes: dict[str, str]  # the explanation's, and those that a flag can excuse
+    declare: dict[str, Any]  # the flags that this operation seems to need
+    is_excused: bool = False  # whether it passes with those flags
 
     @property
     def operation(self) -> str:
@@ -54,7 +54,7 @@ class Fault:
 
     @property
     def unnamed(self) -> str:
-        """The part of it that no named mistake accounts for, if there is one."""
+        """The cause of whatever the named mistakes do not explain, or "" if they explain it all."""
         if self.failure.kind is Kind.NO_VERDICT:
             return UNJUDGED
         if is_constants_only(self.result, self.plan):
@@ -68,20 +68,16 @@ class Fault:
 
     @property
     def gravity(self) -> int:
-        """0 is the gravest."""
+        """0 is the most serious."""
         return min(map(GRAVITY.index, filter(None, [self.unnamed, *self.mistakes])))
 
 
 @dataclass(frozen=True)
 class Finding:
-    """Faults with one root cause. The first is the one to show."""
+    """Faults with one root cause. The first is the most serious, and is the one shown."""
 
     faults: list[Fault]
-    passing: Plan | None = None  # under which the whole check was seen to pass
-
-    @property
-    def gravity(self) -> int:
-        return min(fault.gravity for fault in self.faults)
+    passing: Plan | None = None  # settings with which the whole check was seen to pass
 
     @property
     def clauses(self) -> list[str]:
@@ -94,7 +90,7 @@ class Finding:
 
     @property
     def causes(self) -> list[str]:
-        """The ids of its mistakes, and what has no name, from the gravest on."""
+        """The ids of its mistakes and its unnamed causes, with the most serious first."""
         unnamed = self.faults[0].unnamed
         is_said = unnamed == HABIT and self.mistakes
         on_constants = [f.unnamed for f in self.faults if f.unnamed == CONSTANTS_ONLY]
@@ -107,7 +103,7 @@ class Finding:
 
     @property
     def declare(self) -> dict[str, Any]:
-        """The settings with which it goes away."""
+        """The settings that make this finding go away."""
         skip = {"skip": [CONSTANTS_CLAUSE]} if CONSTANTS_ONLY in self.causes else {}
         return merged([fault.declare for fault in self.faults]) | skip
 
@@ -124,7 +120,7 @@ def advice_on(mistake: str, declared: Declaration) -> str:
 
 
 def merged(entries: list[dict[str, Any]]) -> dict[str, Any]:
-    """Where they differ, the earliest stands."""
+    """Merge the dictionaries. If several have the same key, the first one's value is kept."""
     found: dict[str, Any] = {}
     for entry in entries:
         found |= {name: value for name, value in entry.items() if name not in found}
@@ -132,18 +128,17 @@ def merged(entries: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def findings_from(faults: list[Fault], beneath: list[Fault], passing: Plan | None) -> list[Finding]:
-    """`beneath` are those that showed only once others were declared."""
+    """`beneath` has the faults that showed only in the retrial with other flags."""
     groups: list[list[Fault]] = []
     for fault in faults:
-        group = next((group for group in groups if have_one_cause(group[0], fault)), None)
-        if group is None:
-            groups.append([fault])
+        if matches := [group for group in groups if have_one_cause(group[0], fault)]:
+            matches[0].append(fault)
         else:
-            group.append(fault)
+            groups.append([fault])
     for fault in beneath:
         next(g for g in groups if any(f.operation == fault.operation for f in g)).insert(0, fault)
     findings = [Finding(sorted(group, key=lambda f: f.gravity), passing) for group in groups]
-    return sorted(findings, key=lambda finding: finding.gravity)
+    return sorted(findings, key=lambda finding: finding.faults[0].gravity)
 
 
 def have_one_cause(earlier: Fault, later: Fault) -> bool:
@@ -156,6 +151,8 @@ def have_one_cause(earlier: Fault, later: Fault) -> bool:
     is_related = earlier.operation in [later.operation, *BUILT_FROM.get(later.operation, [])]
     is_one_claim = earlier.result.claim is later.result.claim
     says_the_same = bool(later.failure.message) and later.failure.message == earlier.failure.message
+    if later.failure.kind is Kind.ERROR and earlier.operation != later.operation:
+        return says_the_same
     return earlier.failure.kind is later.failure.kind and (
         is_related or is_one_claim or says_the_same
     )

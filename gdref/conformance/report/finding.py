@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -13,9 +13,11 @@ from ..diagnosis.explain import USUAL_TOLERANCE
 from ..diagnosis.explanation import YOURS
 from ..diagnosis.findings import (
     CONSTANTS_ONLY,
+    HABIT,
     UNEXPLAINED,
     UNJUDGED,
     WRONG_TERM,
+    Fault,
     Finding,
     advice_on,
 )
@@ -33,7 +35,7 @@ STOPPING_RULES = [
     ("min_step", "S", "no parameter moves by"),
     ("min_cost_change", "D", "the cost falls by less than"),
 ]
-# A finding defines each of these that it uses.
+# If a finding's text matches one of these patterns, its last line explains the symbol.
 SYMBOLS = {
     "It should use": "the formulas are for one feature",
     r"\bm\b": "m is the number of rows",
@@ -47,11 +49,8 @@ SYMBOLS = {
 }
 
 
-Names = Mapping[str, str]  # for each operation, the student's function that the adapter called
-
-
 class Caller(Protocol):
-    """How the user runs the check, so that advice can be given in the same words."""
+    """Writes advice to suit the user: as flags for the command, or as keywords for `check`."""
 
     def spelled(self, settings: dict[str, Any]) -> str: ...
 
@@ -61,7 +60,7 @@ class Caller(Protocol):
 
 
 def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
-    """On one line, with its gravest cause first."""
+    """The finding on one line, with its most serious cause first."""
     fault = finding.faults[0]
     explanation, failure = fault.explanation, fault.failure
     formulas = [as_text(name, explanation.formulas[name]) for name in explanation.wrong]
@@ -74,10 +73,11 @@ def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
         elif cause == CONSTANTS_ONLY:
             said.append(cause)
         elif explanation.extent:
-            said.append(explanation.extent)
+            assumed = caller.spelled(fault.plan.changes_from(plan))
+            said.append(f"with {assumed}, {explanation.extent}" if assumed else explanation.extent)
         elif finding.observations or formulas:
             said += finding.observations or formulas
-        elif not finding.passing:
+        else:
             first_line = failure.message.partition("\n")[0]
             said.append(": ".join(filter(None, [failure.kind.value, first_line])))
     if finding.passing:
@@ -85,26 +85,25 @@ def main_finding(finding: Finding, plan: Plan, caller: Caller) -> str:
     return f"{fault.operation}: {'; '.join(said)}"
 
 
-def described(finding: Finding, plan: Plan, caller: Caller, names: Names | None = None) -> str:
-    """With `names` it is for a student, who has no adapter and so gets no commands."""
-    names = names or {}
+def described(finding: Finding, plan: Plan, caller: Caller, function: str = "") -> str:
+    """Given the name of a student's `function`, it uses that name and offers no commands."""
     if finding.causes == [UNJUDGED]:
-        operations = listed([fault.operation for fault in finding.faults], names)
+        operations = function or operations_of(finding.faults)
         return f"NO VERDICT on {operations}: {finding.faults[0].failure.message}"
-    heading = "\n".join(headlines(finding, plan, caller, names))
+    heading = "\n".join(headlines(finding, plan, caller, function))
     paragraphs = [
-        list(formula_lines(finding, names)),
-        list(observed_lines(finding, plan, caller, names)),
-        [] if names else list(advice_lines(finding, caller)),
-        list(example_lines(finding, caller, names)),
+        list(formula_lines(finding, function)),
+        list(observed_lines(finding, plan, caller, function)),
+        [] if function else list(advice_lines(finding, caller)),
+        list(example_lines(finding, caller, function)),
     ]
     body = ["\n".join(lines) for lines in paragraphs if lines]
     body += legend("\n".join([heading, *body]))
     return "\n\n".join([heading, *(textwrap.indent(text, "  ") for text in body)])
 
 
-def listed(operations: list[str], names: Names) -> str:
-    return " and ".join(dict.fromkeys(names.get(name, name) for name in operations))
+def operations_of(faults: list[Fault]) -> str:
+    return " and ".join(dict.fromkeys(fault.operation for fault in faults))
 
 
 def legend(text: str) -> list[str]:
@@ -112,26 +111,29 @@ def legend(text: str) -> list[str]:
     return [textwrap.fill(f"Here {'; '.join(meanings)}.", WIDTH)] if meanings else []
 
 
-def headlines(finding: Finding, plan: Plan, caller: Caller, names: Names) -> Iterator[str]:
+def headlines(finding: Finding, plan: Plan, caller: Caller, function: str) -> Iterator[str]:
     fault = finding.faults[0]
     for cause in finding.causes:
         if cause in finding.mistakes:
             headline = f"MISTAKE {cause}: {finding.mistakes[cause]}."
             yield textwrap.fill(headline, WIDTH, subsequent_indent="  ")
-            yield f"  {advice_on(cause, plan.declared)}"
+            # For the other mistakes the advice is to add a flag, which a student cannot do.
+            if not function or any(cause in f.explanation.mistakes for f in finding.faults):
+                yield f"  {advice_on(cause, plan.declared)}"
         elif cause == CONSTANTS_ONLY:
-            scalers = [f.operation for f in finding.faults if f.unnamed == cause]
+            scalers = operations_of([f for f in finding.faults if f.unnamed == cause])
             otherwise = "" if finding.causes == [cause] else "apart from that, "
-            yield f"FAILURE in {listed(scalers, names)}: {otherwise}{cause}."
+            yield f"FAILURE in {function or scalers}: {otherwise}{cause}."
         else:
-            what = fault.failure.kind.value if cause == UNEXPLAINED else cause
+            is_plain = cause == UNEXPLAINED or (function and cause == HABIT)
+            what = fault.failure.kind.value if is_plain else cause
             assumed = caller.spelled(fault.plan.changes_from(plan))
             even = f", even with {assumed}" if assumed else ""
-            yield f"FAILURE in {listed([fault.operation], names)}: {what}{even}."
+            yield f"FAILURE in {function or fault.operation}: {what}{even}."
 
 
-def formula_lines(finding: Finding, names: Names) -> Iterator[str]:
-    """Each formula once, though the gradient and the step may both have it. The step's stands."""
+def formula_lines(finding: Finding, function: str) -> Iterator[str]:
+    """If the gradient and the step have the same wrong formula, it is shown only for the step."""
     wrong: dict[str, tuple[str, str]] = {}
     sound: dict[str, None] = {}
     for fault in finding.faults:
@@ -140,7 +142,7 @@ def formula_lines(finding: Finding, names: Names) -> Iterator[str]:
             if formula == right[quantity]:
                 sound[NAMES[quantity]] = None
             else:
-                yours = f"Your {names.get(fault.operation, YOURS[fault.operation])} uses"
+                yours = f"Your {function or YOURS[fault.operation]} uses"
                 wrong[as_text(quantity, formula)] = yours, as_text(quantity, right[quantity])
     width = max((len(yours) for yours, _ in wrong.values()), default=0)
     for text, (yours, right_text) in wrong.items():
@@ -151,19 +153,18 @@ def formula_lines(finding: Finding, names: Names) -> Iterator[str]:
         yield f"{' and '.join(fine)} {'is' if len(fine) == 1 else 'are'} right."
 
 
-def observed_lines(finding: Finding, plan: Plan, caller: Caller, names: Names) -> Iterator[str]:
+def observed_lines(finding: Finding, plan: Plan, caller: Caller, function: str) -> Iterator[str]:
     for name, sentence in finding.observations.items():
         yield textwrap.fill(f"OBSERVED {name}: {sentence}.", WIDTH, subsequent_indent="  ")
     for fault in {f.operation: f for f in finding.faults if f.explanation.extent}.values():
         assumed = caller.spelled(fault.plan.changes_from(plan))
         your = f"With {assumed}, your" if assumed else "Your"
-        yield f"{your} {listed([fault.operation], names)} is {fault.explanation.extent}."
-    if "min_features" in finding.declare:
-        yield f"It takes at least {features(finding.declare['min_features'])}."
-    if "max_features" in finding.declare:
-        yield f"It takes at most {features(finding.declare['max_features'])}."
+        yield f"{your} {'code' if function else fault.operation} is {fault.explanation.extent}."
+    for limit, words in ("min_features", "at least"), ("max_features", "at most"):
+        if limit in finding.declare and not function:
+            yield f"It takes {words} {features(finding.declare[limit])}."
     if finding.declare.get("precision") == "float32":
-        yield "It keeps only the 24 bits of a float32."
+        yield "Its results have only the precision of a float32."
 
 
 def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
@@ -183,19 +184,19 @@ def advice_lines(finding: Finding, caller: Caller) -> Iterator[str]:
     if boxes := [f.explanation for f in finding.faults if f.explanation.passes_as_black_box]:
         limits = {name: n for name, n in boxes[0].flags.items() if name.endswith("_features")}
         yield (
-            "To check only the line that it ends on, offer fit(xs, ys) in place of descend, with"
+            "To check only the line that it ends on, define fit(xs, ys) in place of descend, with"
             f" {caller.spelled({'tolerance': USUAL_TOLERANCE} | limits)}"
         )
 
 
-def example_lines(finding: Finding, caller: Caller, names: Names) -> Iterator[str]:
+def example_lines(finding: Finding, caller: Caller, function: str) -> Iterator[str]:
     fault = finding.faults[0]
     claim, failure, plan = fault.result.claim, fault.failure, fault.plan
     others = [clause for clause in finding.clauses if clause != claim.clause]
     also = f" It also fails {', '.join(others)}." if others else ""
     yield f"It fails {claim.clause}: {claim.title}.{also}"
     yield "The simplest input found:"
-    yield as_call(failure.case, names)
+    yield as_call(failure.case, function)
     yield from working(failure, plan.declared)
     if failure.message:
         yield f"{failure.kind.value.capitalize()}: {failure.message}"
@@ -204,21 +205,21 @@ def example_lines(finding: Finding, caller: Caller, names: Names) -> Iterator[st
         yield aligned([["", "expected", "actual", "allowed error"], *rows])
     if error := failure.earlier_error:
         yield "On this input it gives no answer:"
-        yield as_call(error.case, names)
+        yield as_call(error.case, function)
         yield f"Error: {error.message}"
-    if not (finding.passing or names):
+    if not (finding.passing or function):
         yield f"Run it again: {caller.command_for(replace(plan, only=(claim.clause,)))}"
     yield from caller.hints(failure.case)
 
 
-def as_call(case: Case, names: Names) -> str:
+def as_call(case: Case, function: str) -> str:
     arguments = ", ".join(f"{name}={value}" for name, value in case.arguments().items())
-    call = f"{names[case.operation]}, on {arguments}" if names else f"{case.operation}({arguments})"
+    call = f"{function}, on {arguments}" if function else f"{case.operation}({arguments})"
     return textwrap.fill(call, WIDTH, initial_indent="  ", subsequent_indent="    ")
 
 
 def working(failure: Failure, declared: Declaration) -> Iterator[str]:
-    """The first lines of the calculation, where a person could do it."""
+    """The start of the calculation, if the example is small enough to do by hand."""
     case = failure.case
     uses_errors = case.operation in QUANTITIES and case.operation != "predict"
     if not (uses_errors and failure.table and case.m <= MOST_ROWS_BY_HAND):

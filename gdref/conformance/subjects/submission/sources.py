@@ -21,7 +21,7 @@ REFUSE = "__gdref_refuse__"  # the loader binds it to a function that raises wit
 RUN_THEIR_CODE = ("time", "capture", "prun")
 BIND_UNKNOWN_NAMES = ("run", "pylab", "store")
 # The options of %prun and %time. -D, -l, -s and -T take a value.
-MAGIC_OPTIONS = re.compile(r"""\s*(?:(?:-[rq]*[DlsT] *(?:".*?"|'.*?'|\S+)|-[rq]+|--\S+) +)*""")
+MAGIC_OPTIONS = re.compile(r"""^\s*(?:(?:-[rq]*[DlsT] *(?:".*?"|'.*?'|\S+)|-[rq]+|--\S+) +)*""")
 MAGIC_LINE = re.compile(r"^[ \t]*(?:\w+ *= *)?(?:%+[a-z]|!(?!=))|^(?:pip3?|conda) install ", re.M)
 IPYTHON_IMPORT = re.compile(r"^ *(?:from|import) IPython\b", re.M)
 COLAB_MARK = "# Commented out IPython magic to ensure Python compatibility."
@@ -44,7 +44,7 @@ def statements_in(path: Path) -> list[Statement]:
             body = takewhile(lambda node: not isinstance(node, ast.Raise), parsed(source, place))
             sound += statements(body, place)
         except SyntaxError as error:
-            reason = f"the cell does not parse: {error.msg}"
+            reason = f"the cell has a syntax error: {error.msg}"
             broken.append(Statement(place, refused(source, reason, error.lineno or 1)))
     # A broken cell never ran in the notebook. It goes first, so that any other cell overrides it.
     return broken + sound
@@ -65,7 +65,7 @@ def statements(body: Iterable[ast.stmt], place: str) -> list[Statement]:
 
 
 def needs_ipython(path: Path) -> bool:
-    """Whether the file has notebook syntax or imports IPython. Ask only where IPython is absent."""
+    """Whether the file has magics or imports IPython. This works only if IPython is absent."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # they are about the student's code
@@ -104,7 +104,7 @@ def script(source: str, place: str) -> list[ast.stmt]:
 
 
 def refused(source: str, reason: str, line: int) -> ast.stmt:
-    """A statement that fails with that reason, and so loses the names that the source defines."""
+    """Replace source that cannot run by a statement that sets the same names, but fails first."""
     names = ["".join(groups) for groups in BOUND_NAME.findall(source)]
     names = [name for name in names if name.isidentifier() and not iskeyword(name)]
     return refusal(" = ".join([*names, "None"]), reason, line)
@@ -140,10 +140,6 @@ def magic_in(node: ast.expr) -> list[str] | None:
     return words if len(words) > 1 else ["!", ""]
 
 
-def without_options(line: str) -> str:
-    return MAGIC_OPTIONS.sub("", line, count=1)
-
-
 class WithoutMagics(ast.NodeTransformer):
     """Replace each magic by the code that it runs, or else by `pass`."""
 
@@ -156,7 +152,7 @@ class WithoutMagics(ast.NodeTransformer):
             return [node]
         name, line, *cell = magic
         if name in RUN_THEIR_CODE:
-            code = cell[0] if cell else without_options(line)
+            code = cell[0] if cell else MAGIC_OPTIONS.sub("", line)
             body = parsed(code, self.place, first_line=node.lineno + len(cell))
         elif name in BIND_UNKNOWN_NAMES:
             body = [refusal("from unknown import *", f"gdref does not run %{name}", node.lineno)]
@@ -165,6 +161,6 @@ class WithoutMagics(ast.NodeTransformer):
     def visit_Assign(self, node: ast.Assign) -> ast.Assign:
         magic = magic_in(node.value)
         if magic and magic[0] in RUN_THEIR_CODE:
-            timed = ast.parse(without_options(magic[-1]), self.place, "eval")
+            timed = ast.parse(MAGIC_OPTIONS.sub("", magic[-1]), self.place, "eval")
             node.value = ast.increment_lineno(timed, node.lineno - 1).body
         return node
