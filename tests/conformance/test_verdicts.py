@@ -235,6 +235,22 @@ def test_a_constant_column_is_found_by_its_ends_and_not_by_a_deviation_of_0(mean
     assert not fails(z_score=by_ends, precision=precision)
 
 
+@pytest.mark.parametrize("precision", ["float64", "float32"])
+@pytest.mark.parametrize("features", [1, 2])
+def test_a_numpy_guard_on_the_deviation_fails_and_the_advised_one_passes(precision, features):
+    np = pytest.importorskip("numpy", reason="needs NumPy: see `tox -e numpy`")
+
+    def guarded_by(is_constant):
+        def z_score(xs):
+            table = np.array(xs, dtype=precision)
+            return (table - table.mean(axis=0)) / np.where(is_constant(table), 1, table.std(axis=0))
+
+        return {"z_score": z_score, "precision": precision, "min_features": features}
+
+    assert fails(**guarded_by(lambda table: table.std(axis=0) == 0))
+    assert not fails(**guarded_by(lambda table: table.max(axis=0) == table.min(axis=0)))
+
+
 def test_a_nearly_constant_column_is_asked_of_64_bits_only():
     z_score = z_score_guarded_by(lambda c, _: math.isclose(max(c), min(c), rel_tol=1e-5))
     assert fails(z_score=z_score) and not fails(z_score=z_score, precision="float32")

@@ -55,8 +55,18 @@ SHAPES: dict[str, Sequence[float]] = {
     "outlier": (2, 7, 3, 9000, 5, 4),
 }
 CONSTANTS = [[value] * len(PLAIN) for value in (0, 1, -3)]
-# A value and a number of rows. In floats, the mean of such a column can differ from its value.
-ROUNDING_CONSTANTS = [(0.1, 3), (0.7, 3), (2.7, 6), (19.99, 7), (0.1, 10), (1234567.1, 12)]
+# Constant columns whose mean rounds to another number, each as a value and a number of rows. Which
+# of them round depends on the order of the sum and on the precision. In NumPy's float32, it is
+# only (0.7, 7).
+ROUNDING_CONSTANTS = [
+    (0.1, 3),
+    (0.7, 3),
+    (2.7, 6),
+    (0.7, 7),
+    (19.99, 7),
+    (0.1, 10),
+    (1234567.1, 12),
+]
 # Like dates written as numbers, these differ only in their last digits. 32 bits are too few to
 # scale them.
 NEARLY_CONSTANT = [1e6 + value for value in PLAIN]
