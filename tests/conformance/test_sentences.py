@@ -1,15 +1,19 @@
 """No sentence of a report is false, and the gravest fault leads."""
 
+import math
 import re
 from operator import sub
 
 import pytest
 
 from gdref.conformance import check
+from gdref.conformance.failure import Failure, Kind, Unsupported
 from gdref.conformance.in_process import Call
+from gdref.conformance.protocol import flattened
 from gdref.conformance.report.text import one_line
 from gdref.conformance.settings import plan_from
 from gdref.conformance.subjects.program import Target
+from gdref.conformance.verdict import judge
 
 from ..subjects import reference, routine, variants
 from ..subjects.gallery import GALLERY, capped, stops_on_a_flat
@@ -245,3 +249,37 @@ def test_a_pass_says_what_it_did_not_test(keywords, words):
 def test_there_is_no_such_note_where_it_does_not_apply():
     assert check(cost=RIGHT.cost, min_step=1e-3).details["note"] is None
     assert check(least_squares=reference.least_squares, exact=True).details["note"] is None
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [lambda d: max(d, 0), lambda d: math.copysign(max(abs(d) - 50, 0), d), lambda d: max(d - 9, 0)],
+    ids=["positive part", "soft threshold", "above 9"],
+)
+def test_a_step_of_zero_is_not_called_stopping_early(changed):
+    class EveryStep(routine.Routine):
+        def move(self, w, b, dw, db, alpha):
+            return RIGHT.move(w, b, list(map(changed, dw)), changed(db), alpha)
+
+    report = check(descend=EveryStep().descend)
+    assert not report.ok and "stops-early" not in report.text and "on purpose" not in report.text
+
+
+@pytest.mark.parametrize(
+    "message, observations",
+    [
+        ("float division by zero", ["divides-by-zero-spread"]),
+        ("invalid value encountered in divide", ["divides-by-zero-spread"]),
+        ("an individual column is flat", []),
+        ("a column is flat\nin the call divide(xs)", []),
+    ],
+)
+def test_only_an_error_of_division_is_called_one(message, observations):
+    def ask(case):
+        if case.operation != "min_max":
+            raise Unsupported(Kind.ERROR, case)
+        if any(min(column) == max(column) for column in zip(*case.xs)):
+            raise Failure(Kind.ERROR, case, message)
+        return flattened(RIGHT.min_max(case.xs))
+
+    assert judge(ask, plan_from({})).observations == observations

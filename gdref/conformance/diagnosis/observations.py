@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -178,7 +179,8 @@ def zero_spread(subject: Subject, operation: str) -> Iterator[Observation]:
         numbers = subject.ask(with_exact_mean)
         seen = next((str(number) for number in numbers if not math.isfinite(number)), "")
     except Failure as failure:
-        seen = failure.message if "divi" in failure.message.lower() else ""
+        error = failure.message.partition("\n")[0]  # later lines may quote the caller's own code
+        seen = error if re.search(r"\bdivi(de|sion)\b", error, re.IGNORECASE) else ""
     if seen:
         yield (
             "divides-by-zero-spread",

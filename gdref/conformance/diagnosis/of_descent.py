@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...host.text import counted
-from ..cases.tempting import diverging_run
+from ..cases.tempting import creeping_runs, diverging_run, faint_runs
 from ..expected.comparison import Subject
 from ..failure import Failure
 from . import observations, stopping
 from .explanation import Explanation, following
-from .formulas.formula import QUANTITIES, Formula, Reading, right_formulas
+from .formulas.formula import QUANTITIES, Formula, Reading
 from .formulas.recovery import Recovery
 from .formulas.samples import Sampler
 from .naming import named_mistakes
@@ -49,15 +49,15 @@ def with_stops(subject: Subject, found: Explanation) -> Explanation:
         return replace(
             found, observations={"stops-early": f"it takes at most {counted(most, 'step')}"}
         )
-    is_step_known = len(found.formulas) == len(QUANTITIES["descend"])
-    formulas = found.formulas if is_step_known else right_formulas("descend", subject.declared)
-    slow = stopping.slow_runs(subject.declared, is_step_known)
-    if seen := dict(stopping.early_stop(subject, formulas, slow)):
-        return replace(found, observations=seen, stops_when_slow=True)
-    if not is_step_known:
+    # Without the step's formula, a run that has stopped looks the same as one whose step is 0.
+    if len(found.formulas) < len(QUANTITIES["descend"]):
         return found
-    others = [diverging_run(replace(subject.declared, min_features=1))]
-    return replace(found, observations=dict(stopping.early_stop(subject, formulas, others)))
+    narrow = replace(subject.declared, min_features=1)
+    slow = [*creeping_runs(narrow), *faint_runs(narrow)]
+    if seen := dict(stopping.early_stop(subject, found.formulas, slow)):
+        return replace(found, observations=seen, stops_when_slow=True)
+    seen = dict(stopping.early_stop(subject, found.formulas, [diverging_run(narrow)]))
+    return replace(found, observations=seen)
 
 
 def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from ..case import Case
 from ..cases.tables import as_run
-from ..cases.tempting import creeping_runs, faint_runs
+from ..cases.tempting import creeping_runs
 from ..expected.answers import fewest_steps
 from ..expected.comparison import Subject
 from ..protocol import MOST_STEPS
-from ..settings import Declaration
 from .formulas.formula import Formula, variables_for
 from .formulas.samples import first_feature
 from .observations import Observation
@@ -36,7 +35,9 @@ def most_steps(subject: Subject) -> int | None:
     runs = [as_run(plain, subject.declared, MOST_STEPS, share) for share in (1e-4, 1e-3)]
     runs.append(replace(usual_probe(subject, "descend"), alpha=runs[0].alpha, steps=MOST_STEPS))
     taken = last_step(subject, runs[0])
-    return taken if taken and all(last_step(subject, run) == taken for run in runs[1:]) else None
+    if taken in (None, 1):  # these runs may not have moved at all
+        return None
+    return taken if all(last_step(subject, run) == taken for run in runs[1:]) else None
 
 
 def early_stop(
@@ -57,10 +58,3 @@ def early_stop(
                 f" {max(case.ys):.2g}, {case.steps} steps give the same as {taken}",
             )
             return
-
-
-def slow_runs(declared: Declaration, is_step_known: bool) -> list[Case]:
-    """An unknown step might vanish where y is faint, or be lost in the start's last bit."""
-    narrow = replace(declared, min_features=1)
-    runs = [*creeping_runs(narrow), *faint_runs(narrow)]
-    return [run for run in runs if is_step_known or (run.xs, run.ys) == (runs[0].xs, runs[0].ys)]
