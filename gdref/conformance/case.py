@@ -57,7 +57,7 @@ class Case:
 
     @cached_property
     def request(self) -> str:
-        """The protocol's line. No operation has both a b and a min_step, so they share a field."""
+        """The case as a line of the protocol. b and min_step share a field: none needs both."""
         case = self.as_sent()
         numbers = [case.m, case.n, case.alpha, case.steps, *case.w, case.min_step or case.b]
         for row, y in zip(case.xs, case.ys):

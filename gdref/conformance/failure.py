@@ -17,7 +17,7 @@ class Kind(Enum):
     TIME_OUT = "time-out"
     FLOOD = "flood"
     BAD_REPLY = "bad reply"
-    NO_VERDICT = "no verdict"  # a part of a submission that it needs could not be loaded
+    NO_VERDICT = "no verdict"  # it needs a part of a submission that could not be loaded
 
 
 class Comparison(NamedTuple):
@@ -28,7 +28,7 @@ class Comparison(NamedTuple):
 
 
 class Unusable(GdrefError):
-    """There is no verdict: the implementation cannot start, or does not offer what it must."""
+    """The check cannot be made: the implementation does not start, or lacks an operation."""
 
 
 class Failure(Exception):
@@ -42,13 +42,13 @@ class Failure(Exception):
         self.case = case
         self.message = message
         self.table = table
-        self.earlier_error: Failure | None = None  # on a case asked before this wrong answer
+        self.earlier_error: Failure | None = None  # an error that an earlier case raised
 
     @property
     def is_stuck(self) -> bool:
-        """Whether asking again would only mean another long wait, or the same obstacle."""
+        """Whether asking again is pointless, as it would hang, flood or fail to load again."""
         return self.kind in (Kind.TIME_OUT, Kind.FLOOD, Kind.NO_VERDICT)
 
 
 class Unsupported(Failure):
-    """The implementation declines the request."""
+    """The implementation replied `unsupported`."""

@@ -23,7 +23,7 @@ from .verdict import judge
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """It displays as the text report, and is true if the check passed."""
+    """The result of `check`. It displays as the text report, and is true if the check passed."""
 
     ok: bool
     text: str
@@ -38,7 +38,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Call:
-    """Advice in the words of a call to `check`."""
+    """Writes the report's advice as keywords of `check`, in place of command-line flags."""
 
     operations: list[str]
 
@@ -61,13 +61,14 @@ def check(*, verbose: bool = False, **keywords: Any) -> Report:
     >>> check(predict=predict, max_features=1).ok
     True
 
-    Nothing can stop a function that hangs. What the functions print is dropped.
+    There is no time limit, so a function that hangs will hang the check. Anything that the
+    functions print is discarded.
     """
     known = [*ARGUMENTS, *SETTINGS, "verbose"]
     for name in keywords:
         if name not in known:
             hint = "".join(f" Is it {near}?" for near in get_close_matches(name, known, n=1))
-            raise InvalidInput(f"{name} is no operation and no declaration.{hint}")
+            raise InvalidInput(f"{name} is not the name of an operation or an option.{hint}")
     plan = plan_from(keywords)
     functions = {name: value for name, value in keywords.items() if name in ARGUMENTS}
     for name, function in functions.items():

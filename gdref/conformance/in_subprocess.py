@@ -1,4 +1,4 @@
-"""The check of a program: start it, judge it, and leave nothing of it running."""
+"""Check a program: start it, test it, and then end it and every process that it started."""
 
 from __future__ import annotations
 

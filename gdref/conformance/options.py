@@ -1,4 +1,4 @@
-"""The options of `gdref check` and `gdref vectors`. The pytest route shares the former."""
+"""The options of `gdref check` and `gdref vectors`. test_implementation.py uses them too."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ def add_settings(parser: ArgumentParser, names: Iterable[str]) -> None:
 
 def add_check(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("adapter", nargs="?", metavar="ADAPTER.py", help="a file that defines descend or others")
+    add("adapter", nargs="?", metavar="ADAPTER.py", help="a file that defines the functions")
     add_settings(parser, SETTINGS)
-    add("--timeout", type=positive, metavar="SECONDS", help="for one request (default: 3)")
-    add("--verbose", action="store_true", help="list each clause, and digits on the hard cases")
+    add("--timeout", type=positive, metavar="SECONDS", help="time for one call (default: 3)")
+    add("--verbose", action="store_true", help="list each clause, and accuracy on hard cases")
     add("--json", action="store_true", help="print one JSON object")
 
 
@@ -33,13 +33,13 @@ def add_vectors(parser: ArgumentParser) -> None:
 
 
 def split_off_command(words: list[str]) -> tuple[list[str], list[str]]:
-    """Done here, because argparse drops or keeps `--` depending on its version."""
+    """Split the words at `--`. Some versions of argparse drop the `--`, and others keep it."""
     cut = words.index("--") if "--" in words else len(words)
     return words[:cut], words[cut + 1 :]
 
 
 def add_class(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--each", nargs="+", metavar="FILE", help="each is `submission` in turn")
+    add("--each", nargs="+", metavar="FILE", help="import each in turn as `submission`")
     add("--csv", type=Path, metavar="FILE", help="with --each, write a row for each submission")
     add("--reports", type=Path, metavar="FOLDER", help="with --each, write a report for each")

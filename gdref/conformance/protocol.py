@@ -19,7 +19,7 @@ BASIC_OPERATIONS = {
     "least_squares": ("xs", "ys"),
     **dict.fromkeys(SCALERS, ("xs",)),
 }
-# These are asked for only under --exact, but for `fit`, which --tolerance asks for too.
+# These are checked only with --exact. The exception is `fit`, which --tolerance checks too.
 FURTHER_OPERATIONS = {
     "fit": ("xs", "ys"),
     "descend_status": ("xs", "ys", "alpha", "steps", "min_step"),
@@ -34,32 +34,31 @@ FURTHER_OPERATIONS = {
     **{f"{scaler}_inverse": ("xs",) for scaler in SCALERS},
     **{f"{scaler}_unscale": ("xs", "w", "b") for scaler in SCALERS},
 }
-# Its reply has no fixed length, so it has no vectors. A program may not know of it.
+# This operation is optional in the protocol. Its reply varies in length, so it has no vectors.
 HISTORY = "cost_history"
 ARGUMENTS: dict[str, tuple[str, ...]] = {
     **BASIC_OPERATIONS,
     HISTORY: BASIC_OPERATIONS["descend"],
     **FURTHER_OPERATIONS,
 }
-NO_OPERATION = (
-    "no_such_operation"  # asked to learn whether a program declines what it does not know
-)
+# Sent to learn whether a program replies `unsupported` to an operation that it does not know.
+NO_OPERATION = "no_such_operation"
 STATUSES = ("converged", "diverged", "small_step", "max_steps")  # as numbers, 0 to 3
 MISSPELT, NOT_LOADED = "misspelt", "not-loaded"  # replies that only the adapter's host gives
 
-# The protocol's limits, on which programs with fixed buffers rely.
+# The protocol's limits. Programs with fixed-size buffers rely on them.
 MOST_ROWS = 259
 MOST_FEATURES = 9
 MOST_STEPS = 2000
 
 
 def as_word(number: float) -> str:
-    """Seventeen digits tell every float64 from every other."""
+    """Seventeen digits are enough to read back exactly the same float64."""
     return f"{number:.17g}"
 
 
 class NoVerdict(BaseException):
-    """The code needs something that could not be loaded, so its answer says nothing about it."""
+    """The code needs something that could not be loaded, so it cannot be marked right or wrong."""
 
     raised: ClassVar[list[NoVerdict]] = []
 
@@ -70,12 +69,13 @@ class NoVerdict(BaseException):
     @classmethod
     @contextmanager
     def kept(cls) -> Iterator[None]:
-        """It leaves this block even if the code inside has swallowed it, with a bare `except`."""
+        """Raise any NoVerdict again after the block, even if a bare `except` has caught it."""
         before = len(cls.raised)
         try:
             yield
         finally:
-            new, cls.raised[before:] = cls.raised[before:], []
+            new = cls.raised[before:]
+            del cls.raised[before:]
             if new:
                 raise new[0]
 
@@ -86,7 +86,7 @@ class NotANumber(ValueError):
 
 def flattened(value: Any) -> list[float]:
     if not hasattr(value, "tolist") and hasattr(value, "__array__"):
-        value = value.__array__()  # a frame would iterate over its labels, or by columns
+        value = value.__array__()  # iterating over a data frame gives its labels or columns
     if hasattr(value, "tolist"):
         value = value.tolist()
     if hasattr(value, "__iter__") and not isinstance(value, (str, dict, set)):

@@ -1,6 +1,6 @@
 """What an implementation declares about itself, and what one check is asked to do.
 
-Each field is at once a flag of `gdref check` and a keyword of `check`.
+Each field is both a flag of `gdref check` and a keyword of `check`.
 """
 
 from __future__ import annotations
@@ -16,14 +16,14 @@ from ..update import UPDATES, Update
 
 UNIT_ROUNDOFF = {"float64": 2.0**-53, "float32": 2.0**-24}
 USUAL_TIMEOUT = 3.0  # seconds for one request
-# Each request grows with the square of this, and each bound on a run with its cube.
+# The size of a request grows with the square of this, and the time to bound a run with its cube.
 MOST_REQUIRED_FEATURES = 20
 
-# These only widen the allowed error.
+# Declarations whose only effect is to allow a larger error.
 LOOSENING = ("digits", "decimals", "min_step", "min_cost_change")
-# The others each allow a departure from the reference. gdref's bits are those of a float64.
+# The only declarations that --exact accepts. Any other would allow bits that differ from gdref's.
 WITH_EXACT = {"exact", "convention", "cost_convention", "update", "ddof", "max_features"}
-LARGEST_START = 10**6  # beside a larger one, most of the data would be lost in rounding
+LARGEST_START = 10**6  # with a larger start, most of the data would be lost in rounding
 STARTS = Values(
     wanted=f"two numbers, W and B, of at most {LARGEST_START} in size",
     admits=lambda pair: (
@@ -77,13 +77,13 @@ class Declaration:
         "half_mse", CONVENTIONS, "the cost's factor (default: half_mse)"
     )
     cost_convention: Convention | None = choice(
-        None, CONVENTIONS, "if the cost's differs from the gradient's"
+        None, CONVENTIONS, "the cost's convention, if it differs from the gradient's"
     )
     precision: str = choice("float64", UNIT_ROUNDOFF, "default: float64")
     digits: int | None = setting(None, counting, "significant digits printed", metavar="N")
     decimals: int | None = setting(None, whole, "decimals printed, as 6 by %%f", metavar="N")
-    min_features: int = setting(1, counting, "the fewest features that it takes", metavar="N")
-    max_features: int | None = setting(None, counting, "the most that it takes", metavar="N")
+    min_features: int = setting(1, counting, "the fewest features it takes", metavar="N")
+    max_features: int | None = setting(None, counting, "the most features it takes", metavar="N")
     zero_start: bool = switch("it always starts from zeros")
     start: tuple[float, float] | None = setting(
         None,
@@ -104,10 +104,10 @@ class Declaration:
     tolerance: float | None = setting(
         None,
         positive,
-        "check fit(xs, ys) as a black box, to within T of y's standard deviation",
+        "check fit(xs, ys): its predictions may be off by T times y's standard deviation",
         metavar="T",
     )
-    exact: bool = switch("demand gdref's own bits, and all that a port offers")
+    exact: bool = switch("require the same bits as gdref, and check a port's extra operations")
 
     def __post_init__(self) -> None:
         check_values(self)
@@ -120,11 +120,11 @@ class Declaration:
         if self.exact:
             for name, value in differences(self).items():
                 if name not in WITH_EXACT:
-                    raise InvalidInput(f"exact demands the same bits: {name} cannot be {value}")
+                    raise InvalidInput(f"exact requires gdref's bits, so {name} cannot be {value}")
 
     @property
     def own_start(self) -> tuple[float, float] | None:
-        """Each weight and the intercept, if it does not start where it is told to."""
+        """The start (W, B), if the implementation is declared to ignore the one it is given."""
         return self.start or ((0.0, 0.0) if self.zero_start else None)
 
     def convention_of(self, operation: str) -> Convention:
@@ -133,13 +133,14 @@ class Declaration:
         return self.convention
 
     def for_cases(self) -> Declaration:
-        """Without what has no bearing on the cases, so that they need not be drawn again."""
+        """A copy with only the settings that affect the cases, to use as a key for caching."""
         unused: dict[str, Any] = dict.fromkeys([*LOOSENING, "cost_convention", "tolerance"])
         return replace(self, **unused, exact=False)
 
     def nearest_width(self, n: int) -> int:
         """The number of features nearest to n that the implementation takes."""
-        return min(max(n, self.min_features), self.max_features or max(n, self.min_features))
+        n = max(n, self.min_features)
+        return min(n, self.max_features) if self.max_features else n
 
     def takes(self, n: int) -> bool:
         return self.nearest_width(n) == n
@@ -160,7 +161,7 @@ class Plan:
     seed: int = setting(0, whole, "try other random inputs", metavar="N")
     only: Sequence[str] = names("CLAUSE", "check just this clause")
     skip: Sequence[str] = names("CLAUSE", "leave this clause out")
-    require: Sequence[str] = names("OPERATION", "it must offer this")
+    require: Sequence[str] = names("OPERATION", "exit 2 if this operation is missing")
 
     def __post_init__(self) -> None:
         check_values(self)
@@ -169,10 +170,10 @@ class Plan:
         return replace(self, declared=replace(self.declared, **changes))
 
     def includes(self, clause: str) -> bool:
-        return clause in (self.only or [clause]) and clause not in self.skip
+        return (not self.only or clause in self.only) and clause not in self.skip
 
     def changes_from(self, other: Plan) -> dict[str, Any]:
-        """What it declares or skips differently."""
+        """The declarations and skipped clauses in which this plan differs from the other."""
         before = vars(other.declared)
         changes = {name: now for name, now in vars(self.declared).items() if now != before[name]}
         return changes if self.skip == other.skip else changes | {"skip": list(self.skip)}
@@ -189,9 +190,9 @@ DECLARATIONS = [entry.name for entry in fields(Declaration)]
 
 
 def plan_from(keywords: dict[str, Any]) -> Plan:
-    """Settings that are None, and names that are no settings, are passed over.
+    """Make a plan from keywords, ignoring any that are None or are not settings.
 
-    A lone clause or operation may stand for a list of it.
+    A single name may be given in place of a list, as in only="STEP-1".
     """
     given = {name: keywords[name] for name in SETTINGS if keywords.get(name) is not None}
     for name, value in given.items():

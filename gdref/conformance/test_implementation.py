@@ -63,10 +63,10 @@ def verdict() -> Verdict:
 @pytest.mark.parametrize("clause", clauses_under(PLAN.declared))
 def test_clause(verdict: Verdict, clause: str) -> None:
     for finding in verdict.findings:
-        shown, *echoes = finding.clauses
+        shown, *others = finding.clauses
         if clause == shown:
             pytest.fail(described(finding, PLAN, TARGET), pytrace=False)
-        if clause in echoes:
+        if clause in others:
             pytest.fail(f"see {shown}", pytrace=False)
     result = verdict.by_clause[clause]
     if result.status != PASSED:

@@ -25,9 +25,9 @@ from .properties.suite import (
 )
 from .settings import USUAL_TIMEOUT, Plan
 
-# Where several claims cite one clause, the first of these that any of them has is the clause's.
+# If a clause has several claims, its status is the first in this list that any of them has.
 PRECEDENCE = (FAILED, ERROR, PASSED, NOT_CHECKED)
-PROBING_TIMEOUTS = 2  # a routine that ignores `steps` can take a second for each probe
+PROBING_TIMEOUTS = 2  # the diagnosis of one operation may take this many times --timeout
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Verdict:
         }
 
     def count(self, status: str) -> int:
-        """A clause with no verdict was not checked."""
+        """The number of clauses with this status. One with no verdict counts as not checked."""
         statuses = (status, ERROR) if status == NOT_CHECKED else (status,)
         return sum(result.status in statuses for result in self.by_clause.values())
 
@@ -70,7 +70,7 @@ class Verdict:
 
     @property
     def outcomes(self) -> dict[str, str]:
-        """For each operation that is offered."""
+        """The status of each operation that is offered."""
         statuses: dict[str, set[str]] = {name: {NOT_CHECKED} for name in self.offered}
         for result in self.results:
             if result.operation:
@@ -87,7 +87,11 @@ class Verdict:
 
     @property
     def computes(self) -> dict[str, str]:
-        """If gradient and descend both give dw and db: a failed one's, and else the step's."""
+        """The formulas that the implementation computes, as Python expressions.
+
+        `gradient` and `descend` can both give dw and db. If just one of them failed, its formulas
+        are used. Otherwise those of `descend` are.
+        """
         declared = self.plan.declared
         clauses = FORMULA_CLAUSES | {"descend": STEP_CLAUSES[declared.update]}
         passed = {(r.claim.clause, r.operation) for r in self.results if r.status == PASSED}
@@ -105,7 +109,7 @@ class Verdict:
 
 
 def judge(ask: Ask, plan: Plan, timeout: float = USUAL_TIMEOUT) -> Verdict:
-    """`ask` enforces the timeout, if anything does. Here it only limits the probing."""
+    """Run the check. `timeout` limits only the diagnosis: `ask` must time each request itself."""
     validate(plan)
     subject = Subject(ask, plan.declared)
     offer = survey(subject, plan)

@@ -1,4 +1,4 @@
-"""A flag is suggested only on evidence of that very habit, and a false declaration still fails."""
+"""A flag is suggested only if the code behaves that way, and a false declaration still fails."""
 
 import math
 from statistics import mean, pstdev
@@ -25,7 +25,7 @@ from ..subjects.variants import (
 
 RIGHT = routine.Routine()
 STEPS = ["STEP-1", "LOOP-1"]
-# Rules for stopping that no flag declares.
+# Stopping rules for which there is no flag.
 OTHER_RULES = {
     "fall-since-the-start": lambda J, start, old, new: J(start) - J(new) < 1e-3,
     "root-of-the-cost": lambda J, start, old, new: abs(J(old) ** 0.5 - J(new) ** 0.5) < 1e-12,

@@ -71,7 +71,7 @@ def test_the_commonest_first_run_gets_one_finding_and_one_command_that_passes(tm
     [headline] = (line for line in lines if line.startswith(("MISTAKE", "FAILURE")))
     assert headline.startswith("MISTAKE other-convention: your cost is twice the expected one")
     verbose = check(tmp_path, ONE_FEATURE_MSE, "--verbose").stdout
-    assert verbose.count("waiting for") == 1 and "digits right" not in verbose
+    assert verbose.count(" first)") == 1 and "digits right" not in verbose
     [command] = (line.strip() for line in lines if "gdref check" in line)
     assert command == "gdref check subject.py --convention mse --max-features 1"
     passed = gdref_here(*command.split()[1:], cwd=tmp_path)
@@ -205,7 +205,7 @@ def test_a_pass_is_short_and_says_how_little_was_checked(tmp_path):
     assert check(tmp_path, SOUND_PREDICT).stdout.splitlines() == summary
     verbose = check(tmp_path, SOUND_PREDICT, "--verbose").stdout.splitlines()
     clauses = len(clauses_in_specification())
-    reach = f"This check cannot reach {clauses - LISTED} of the specification's {clauses} clauses."
+    reach = f"This check cannot test {clauses - LISTED} of the specification's {clauses} clauses."
     assert verbose[0] == f"{reach} The other {LISTED}:"
     assert verbose[1].startswith("passed      MODEL-1") and verbose[1 + LISTED :] == ["", *summary]
 

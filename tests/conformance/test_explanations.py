@@ -44,9 +44,9 @@ WITHOUT_FORMULA = """stochastic stochastic-over-m running-sums running-means
     constant-to-nan deviation-of-0 own-batch starts_at_random
     has_no_guard replaces_a_sigma_of_zero has_its_own_settings climbs_row_by_row""".split()
 SENTENCES = {
-    "17-rows": "Your descend is right with 16 rows; wrong with 17.",
-    "ten-rows": "Your cost is right with 10 rows; wrong with 11.",
-    "three-features": "right with two features; wrong from three.",
+    "17-rows": "Your descend is right with 16 rows, but wrong with 17.",
+    "ten-rows": "Your cost is right with 10 rows, but wrong with 11.",
+    "three-features": "right with two features, but wrong with three.",
     "three-steps": "stops-early: it takes at most 3 steps.",
     "b-first": "it returns b's result first.",
     "theta-is-temp": "from the second step on",
@@ -56,7 +56,7 @@ SENTENCES = {
     "sse": "your step is 2*m times the expected one",
     "sequential-mse": "the factor in your step is twice the expected one",
     "gradient-is-mse": "your cost is half the one that goes with your gradient",
-    "own-batch": "swayed by the other rows",
+    "own-batch": "affected by the other rows",
 }
 
 
@@ -309,7 +309,7 @@ class InterceptForEachWeight(routine.Routine):
 def test_a_fault_that_needs_two_features_is_named_and_not_excused(adapter, name):
     verdict = verdict_on(descend=adapter.descend)
     assert (verdict.diagnoses, verdict.findings[0].declare) == ([name], {})
-    assert verdict.explanations["descend"].extent == "right with one feature; wrong from two"
+    assert verdict.explanations["descend"].extent == "right with one feature, but wrong with two"
 
 
 def test_a_closed_form_that_skips_a_row_is_named():
@@ -351,7 +351,7 @@ def test_running_out_of_time_leads_to_no_false_statement(monkeypatch):
         [finding] = verdict.findings
         assert (finding.mistakes, finding.observations, finding.declare) == ({}, {}, {})
         extents.add(verdict.explanations["descend"].extent)
-    assert extents == {"", "right with 7 features; wrong from 8"}
+    assert extents == {"", "right with 7 features, but wrong with 8"}
 
 
 def test_a_run_to_convergence_ignores_only_its_steps():

@@ -1,4 +1,4 @@
-"""`cost_history`: the costs before each step, after each step, or both ends."""
+"""`cost_history`: the costs before each step, after each step, or both."""
 
 import json
 import sys

@@ -106,7 +106,7 @@ def own_descent(routine):
 @pytest.mark.parametrize("name", ["mse", "sse", "w-then-b"])
 def test_a_black_box_may_take_any_path(name):
     report = check(fit=own_descent(GALLERY[name][0]), tolerance=0.001)
-    assert report.ok and "the path was not checked" in str(report)
+    assert report.ok and "not the steps that it took" in str(report)
 
 
 @pytest.mark.parametrize("features", [1, 2, 9])
@@ -131,7 +131,7 @@ def shifted(by):
 
 def test_the_tolerance_is_in_deviations_of_y():
     assert check(fit=shifted(0.0099), tolerance=0.01).ok
-    assert "it ended 0.0101 of y's standard" in str(check(fit=shifted(0.0101), tolerance=0.01))
+    assert "by 0.0101 times y's standard" in str(check(fit=shifted(0.0101), tolerance=0.01))
 
 
 def through_the_origin(xs, ys):
@@ -147,7 +147,10 @@ def left_centred(xs, ys):
     [
         (through_the_origin, "Its intercept is exactly 0"),
         (left_centred, "the best line is"),
-        (lambda xs, ys: RIGHT.descend(xs, ys, [0] * len(xs[0]), 0, 0.01, 200), "may be unfinished"),
+        (
+            lambda xs, ys: RIGHT.descend(xs, ys, [0] * len(xs[0]), 0, 0.01, 200),
+            "not have converged",
+        ),
         (own_descent(GALLERY["first-row"][0]), "the best line is"),
         (lambda xs, ys: RIGHT.least_squares(xs[:64], ys[:64]), "the best line is"),
         (lambda xs, ys: [min(v, 100) for v in flattened(RIGHT.least_squares(xs, ys))], "100"),

@@ -1,4 +1,4 @@
-"""No sentence of a report is false, and the gravest fault leads."""
+"""No sentence of a report is false, and the most serious fault comes first."""
 
 import math
 import re
@@ -65,7 +65,7 @@ def test_running_out_of_steps_is_no_limit_on_the_features():
 @pytest.mark.parametrize("name, flags", [(None, []), ("mse", ["--convention mse"])])
 def test_a_routine_for_one_feature_is_not_advised_to_declare_two(name, flags):
     def descend(xs, ys, w, b, alpha, steps):
-        """With two features it runs on, wrongly, and with more it fails."""
+        """With two features it gives a wrong answer, and with more it raises an error."""
         first, *others = w
         [second] = others or [None]
         own = GALLERY[name][0] if name else RIGHT

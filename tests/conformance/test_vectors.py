@@ -53,7 +53,7 @@ def test_a_sound_routine_passes_within_tight_bounds():
     ids=["irregular numbers", "real shapes"],
 )
 def test_version_1_keeps_its_ids_and_their_meaning(added, digest):
-    """Others store these ids. To change a case, give it a new id or raise the version."""
+    """Users store these ids. To change a case, give it a new id or raise the version."""
     lasting = sorted((case["id"], case["request"], case["expected"]) for case in cases()[added])
     assert hashlib.sha256(repr(lasting).encode()).hexdigest()[:12] == digest
     assert json.loads(printed())["version"] == 1

@@ -203,7 +203,7 @@ def squares_only_y(xs, ys, w, b):
     return sum(h(x, w, b) - y**2 for x, y in zip(xs, ys)) / (2 * len(xs))
 
 
-@faulty("predict", says="right with one feature; wrong from two")
+@faulty("predict", says="right with one feature, but wrong with two")
 def adds_b_for_each_feature(xs, w, b):
     return [sum(w[j] * x[j] + b for j in range(len(w))) for x in xs]
 

@@ -16,7 +16,7 @@ def offering(adapter, *operations):
 
 
 def printing(function, form):
-    """The function, with its results cut as by that format."""
+    """Wrap the function so that its results are rounded by a format such as ".2f"."""
     return lambda **given: [float(format(value, form)) for value in flattened(function(**given))]
 
 
@@ -31,7 +31,7 @@ def verdict_on(adapter=None, /, timeout=math.inf, **keywords):
 
 
 def fails(adapter=None, /, **keywords):
-    """The verdict alone, which spares the time of explaining it."""
+    """Whether the check fails. This skips the diagnosis, which is slow."""
     with patch("gdref.conformance.verdict.diagnose", lambda *given: ([], {})):
         return verdict_on(adapter, **keywords).status == "failed"
 

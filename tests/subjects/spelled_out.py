@@ -1,4 +1,4 @@
-"""A sound implementation in many small statements, so that a fault fits between any two."""
+"""A correct implementation in many small statements, between which faults can be inserted."""
 
 import math
 

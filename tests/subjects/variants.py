@@ -1,4 +1,4 @@
-"""Sound descents with a habit each: rules for stopping, limits on the features, and float32."""
+"""Correct descents that need a flag: for a stopping rule, a limit on features, or float32."""
 
 import math
 import struct

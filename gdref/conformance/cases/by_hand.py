@@ -1,4 +1,4 @@
-"""Cases that a person can work out."""
+"""Cases that are small enough to work out by hand."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .tables import at_own_start
 
 
 def by_hand(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Case]:
-    """They are asked first, so a report shows them if it can."""
+    """These are tried first, so that a report shows one of them if it fails."""
     xs = [[1.0, 2.0], [3.0, 1.0], [2.0, 4.0]]
     ys = [4.0, 5.0, 9.0]
     for n in filter(declared.takes, (1, 2)):

@@ -1,4 +1,4 @@
-"""The fixed cases for `--exact`: ties, thresholds from both sides, and all that a port offers."""
+"""The fixed cases for `--exact`: rounding ties, both sides of each threshold, extra operations."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from .tables import as_run, made_up
 
 Named = Iterator[tuple[str, Case]]
 SOME_TABLES = ("uncentred", "negative-one-feature", "negative", "three-features")
-HALF_A_BIT = 2.0**-53  # of a number between 1 and 2
+HALF_A_BIT = 2.0**-53  # half of the last bit of a number between 1 and 2
 RUN_DATA = {"level": ([-1.0, 1.0], [1.0, 5.0]), "tilted": ([1.0, 2.0, 3.0], [4.9, 7.2, 8.8])}
 
 
@@ -38,7 +38,7 @@ def factors() -> Named:
 
 def roundings() -> Named:
     for title, case in hard_cases():
-        if title not in ("dependent columns", "a constant 0.1"):  # LSQ-2 and SCALE-4 have these
+        if title not in ("dependent columns", "a constant 0.1"):  # tested by LSQ-2 and SCALE-4
             yield title.lower().replace(" ", "-"), case
     for name, x, w, b in [
         ("tie-down-to-even", 1.0, 1.0, HALF_A_BIT),
@@ -50,7 +50,7 @@ def roundings() -> Named:
         ("back-in-range", 1e154, 2e154, -1e308),
         ("past-the-range", 1e200, 1e200, 0.0),
     ]:
-        yield name, Case("predict", [[x]], [0.0], [w], b)
+        yield name, Case("predict", xs=[[x]], ys=[0.0], w=[w], b=b)
 
 
 def dependent_columns(operation: str) -> Named:
@@ -61,8 +61,8 @@ def dependent_columns(operation: str) -> Named:
     one_hot = [along_axis(i % 3, 1.0, size=3) for i in range(len(ys))]
     yield "one-hot", on_data(operation, one_hot, ys)
     yield "too-few-rows", on_data(operation, [[1.5, 2.5], [4.5, 0.5]], ys[:2])
-    # The second column is the first with a wobble, around LSQ-2's τ·√2 = 2^-46.5. Where it is
-    # kept it explains y alone, so the weights stay small.
+    # The second column differs slightly from the first, by amounts on both sides of LSQ-2's
+    # threshold, τ·√2 = 2^-46.5. y equals the second column, so the weights stay small either way.
     for bits in 12, 30, 45, 48:
         wobbled = [c * (1 + (-1) ** i * 2.0**-bits) for i, c in enumerate(CELSIUS)]
         xs = [[c, other] for c, other in zip(CELSIUS, wobbled)]
@@ -75,7 +75,7 @@ def r_squared(declared: Declaration) -> Named:
 
 
 def lost_precision() -> Named:
-    """Five points, ever further from zero, until no float is near enough to the intercept."""
+    """Five points, moved further and further from 0, until no float can hold the intercept."""
     ys = [1.0, 2.2, 2.9, 4.1, 5.3]
     for power in 0, 13, 14, 15:
         for leading in 1, 3:
@@ -87,7 +87,7 @@ def lost_precision() -> Named:
 def run_of(
     declared: Declaration, name: str, share: float, steps: int, min_step: float = 0.0
 ) -> Case:
-    """On "level" data, a step multiplies every error by 1 − 2·share."""
+    """α is `share` of its limit. On "level" data, a step scales errors by 1 − 2·share."""
     xs, ys = RUN_DATA[name]
     case = replace(on_data("descend_status", column(xs), ys), steps=steps, min_step=min_step)
     return replace(case, alpha=float(f"{share * rate_limit(case, declared):.3g}"))
@@ -97,7 +97,7 @@ def ends_of_runs(declared: Declaration) -> Named:
     yield "every-step", run_of(declared, "tilted", 0.5, steps=9)
     yield "small-step", run_of(declared, "tilted", 0.5, steps=500, min_step=0.01)
     yield "no-step-small", run_of(declared, "tilted", 0.5, steps=4, min_step=1e-9)
-    # b moves by 1.5, 0.75, 0.375 and so on. A move of just min_step is not yet small.
+    # b moves by 1.5, 0.75, 0.375 and so on. A move equal to min_step must not stop the run.
     yield "move-of-min-step", run_of(declared, "level", 0.25, steps=9, min_step=0.375)
 
 

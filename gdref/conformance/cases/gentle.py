@@ -1,4 +1,4 @@
-"""Data on which a black box with the usual settings comes close to the best line."""
+"""Well-conditioned ("gentle") data for `fit`, on which descent with usual settings converges."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from ..expected.bounds import along_axis, dot
 from ..protocol import MOST_FEATURES
 from ..settings import Declaration
 
-# On gentle data the Hessian of half_mse has eigenvalues between 0.8 and 7. So a thousand steps at
-# α = 0.01 leave under a thousandth of y's deviation.
+# On this data the Hessian of half_mse has eigenvalues between 0.8 and 7. So after 1,000 steps at α
+# = 0.01, the predictions are within 0.001 standard deviations of y of the best ones.
 GENTLE_DEVIATION = 2.0  # of each feature
-GENTLE_MEAN = 0.8  # the length of the features' means: enough for a lost intercept to show
-GENTLE_OVERLAP = 0.25  # of each feature with the one before, so that they must be fitted together
-GENTLE_ROWS = 7  # beyond the number of features
+GENTLE_MEAN = 0.8  # the norm of the features' means: enough to expose a missing intercept
+GENTLE_OVERLAP = 0.25  # mixes each feature with the one before, so none can be fitted alone
+GENTLE_ROWS = 7  # how many more rows than features
 MOST_GENTLE_ROWS = 80  # with 100, α = 0.01 would diverge under sse, whatever x is
 MOST_GENTLE_FEATURES = 3
 MOST_SPARE_ROWS = 4  # with more, α = 0.01 would diverge under sse on that many features
@@ -47,15 +47,15 @@ def gentle_cases(declared: Declaration, operation: str = "fit") -> Iterator[Case
 
 
 def gentle_shapes(declared: Declaration, operation: str) -> Iterator[Case]:
-    """The shapes of real data that are as gentle: symmetry, zeros, repeats, and any size of y."""
+    """Gentle tables that look like real data: symmetric, with zeros, repeated rows or large y."""
     for n in sorted({declared.nearest_width(n) for n in (1, 2, MOST_FEATURES)}):
-        # Each feature in turn swings to both sides of 0, so they are centred and uncorrelated.
+        # Each feature is nonzero in just two rows, at ±reach. So all are centred and uncorrelated.
         reach = float(math.ceil(math.sqrt(n + 1)))
         xs = [along_axis(j, side * reach, n) for j in range(n) for side in (-1, 1)] + [[0.0] * n]
         line = [dot([2.0 - j % 4 for j in range(n)], x) for x in xs]
         yield on_data(operation, xs, line)
         yield on_data(operation, xs, [1000 * (y - max(line) - i) for i, y in enumerate(line)])
-        yield on_data(operation, xs, [float(any(x)) for x in xs])
+        yield on_data(operation, xs, [1.0 if any(x) else 0.0 for x in xs])
         yield on_data(operation, [*xs, xs[0], xs[0]], [*line, 0.0, 0.0])
     if declared.takes(1):
         xs = [[float((-1) ** i)] for i in range(MOST_GENTLE_ROWS)]

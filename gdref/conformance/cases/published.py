@@ -1,4 +1,4 @@
-"""The vectors that `gdref vectors` prints. Others store their ids."""
+"""The vectors that `gdref vectors` prints. Users store their ids, so the ids must not change."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Vector(NamedTuple):
     case: Case
 
 
-# A published name keeps its data for good.
+# Never change the data of a name that has been released.
 TABLES = {
     "uncentred": Table(m=5, n=1),
     "one-row": Table(m=1, n=2),
@@ -50,7 +50,7 @@ USUAL_POWER = TABLES["uncentred"].x_power
 
 
 def published(declared: Declaration) -> Iterator[Vector]:
-    """The vectors of irregular numbers."""
+    """The vectors made from pseudo-random numbers."""
     for name, table in TABLES.items():
         for operation in BASIC_OPERATIONS:
             case = made_up(operation, table, declared)
@@ -71,10 +71,10 @@ def long_run(declared: Declaration, operation: str) -> Case:
 
 
 def real_shapes(declared: Declaration) -> Iterator[Vector]:
-    """The vectors with the shapes of real data, in x and in y.
+    """The vectors whose x and y look like real data: all negative, years, 0 or 1, and so on.
 
-    Each shape is given twice over, which makes 12 rows. So the limits on the rows that suit a small
-    board leave these out, and its header does not outgrow its RAM.
+    Each shape is repeated to make 12 rows. That is more than the --max-rows that we suggest for a
+    small board, so these cases do not use up its RAM.
     """
     for name, shape in SHAPES.items():
         values = [float(value) for value in shape] * 2
@@ -93,13 +93,13 @@ def real_shapes(declared: Declaration) -> Iterator[Vector]:
             case = on_data(operation, [[x] for x in NEARLY_CONSTANT * 2])
             clause = FORMULA_CLAUSES[operation]
             yield Vector(id=f"{operation}/nearly-constant", clause=clause, case=case)
-    for operation in "min_max", "mean_normalization":  # a board has room for these two
+    for operation in "min_max", "mean_normalization":  # small enough for a board
         case = on_data(operation, [[-2.0], [-7.0], [-3.0]])
         yield Vector(id=f"{operation}/few-negative", clause=FORMULA_CLAUSES[operation], case=case)
 
 
 def has_one_answer(case: Case, table: Table) -> bool:
-    """Whether every sound implementation agrees on the case, up to rounding."""
+    """Whether every correct implementation gives the same answer, up to rounding."""
     if case.operation == "least_squares":
         return case.m > case.n and table.x_power == USUAL_POWER
     return case.m > 1 or case.operation not in SCALERS

@@ -1,7 +1,7 @@
-"""Random tables, and the cases that claims make of them.
+"""Random tables, and the functions that turn a table into a case for a claim.
 
-Drawing is slow, so one set of tables serves every claim. Each shrinks towards a few rows of small
-whole numbers, and not to zeros, which explain nothing.
+Drawing is slow, so all claims share one set of tables. A failing table shrinks towards a few rows
+of small whole numbers. It does not shrink to zeros, which would make a useless example.
 """
 
 from __future__ import annotations
@@ -19,18 +19,18 @@ from .gentle import MOST_GENTLE_FEATURES, MOST_SPARE_ROWS, gentle
 from .shaped import SOLVABLE
 from .tables import as_run
 
-POWERS = st.sampled_from([0, -1, -1, -3, 2, 5])  # of ten, to scale a table
-SHARES = st.sampled_from([0.5, 0.1, 0.9, 0.01])  # of the learning-rate limit
+POWERS = st.sampled_from([0, -1, -1, -3, 2, 5])  # a table is scaled by 10 to this power
+SHARES = st.sampled_from([0.5, 0.1, 0.9, 0.01])  # α, as a fraction of the largest stable α
 LARGEST = 60  # before a number is scaled
 SIMPLEST_X, SIMPLEST_Y, SIMPLEST_PARAMETER = 2, 1, 3
 MOST_DRAWN_FEATURES, MOST_DISTINCT_ROWS, MOST_DRAWN_STEPS = 4, 24, 12
 GENTLE_SLOPES = (1, 2, 3, -1, -2)
-# Lists are mostly short, so now and then the rows are repeated until they are this many.
+# Hypothesis mostly draws short lists, so sometimes the rows are repeated to make this many.
 LEAST_ROWS = st.integers(0, 160).map(lambda drawn: drawn - 120)
 
 
 class Drawn(NamedTuple):
-    """Whole numbers, and how to scale them and run on them."""
+    """A table of whole numbers, the powers of ten to scale it by, and the settings for a run."""
 
     xs: list[list[int]]
     ys: list[int]
@@ -73,7 +73,7 @@ def as_drawn(drawn: Drawn, operation: str) -> Case:
 
     *w, b = scaled(drawn.point, min(drawn.y_power, 0))
     xs = [scaled(row, drawn.x_power) for row in drawn.xs]
-    return Case(operation, xs, scaled(drawn.ys, drawn.y_power), w, b)
+    return Case(operation, xs=xs, ys=scaled(drawn.ys, drawn.y_power), w=w, b=b)
 
 
 def general(drawn: Drawn, declared: Declaration, operation: str) -> Case:
@@ -85,7 +85,7 @@ def short_runs(drawn: Drawn, declared: Declaration, operation: str) -> Case:
 
 
 def varied(drawn: Drawn, declared: Declaration, operation: str) -> Case:
-    """No column is constant, as a last row lies beyond all the others."""
+    """Add a row that is larger than all the others, so that no column is constant."""
     last = [LARGEST + 10 + j for j in range(len(drawn.xs[0]))]
     return as_drawn(drawn._replace(xs=[*drawn.xs, last], ys=[*drawn.ys, 0]), operation)
 
@@ -93,7 +93,7 @@ def varied(drawn: Drawn, declared: Declaration, operation: str) -> Case:
 def well_conditioned(drawn: Drawn, operation: str, size: int, most: float) -> Case | None:
     """Independent columns, with x up to `size` and a condition number up to `most`."""
     n = len(drawn.xs[0])
-    # These rows alone have full rank.
+    # These extra rows make the columns independent, whatever the other rows are.
     anchors = [[end if j == k else 0 for j in range(n)] for k in range(n) for end in (size, -size)]
     xs = [[int(math.fmod(x, size + 1)) for x in row] for row in drawn.xs] + anchors
     ys = drawn.ys + [k + drawn.ys[k % len(drawn.ys)] for k in range(len(anchors))]

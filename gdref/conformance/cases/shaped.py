@@ -1,7 +1,8 @@
-"""Tables with the shapes of real data, which random numbers never have.
+"""Tables with patterns ("shapes") that real data has and random numbers lack.
 
-Each differs from a plain table in one way, so that a guard or a starting value that is wrong for
-that shape shows. Most numbers are whole, so a zero is exact in any order of summation.
+Each differs from a plain table in one way. For example, an all-negative column exposes a search for
+the maximum that starts at 0. Most numbers are whole, so a sum that should be 0 is exactly 0 in any
+order.
 """
 
 from __future__ import annotations
@@ -21,7 +22,8 @@ OTHER_COLUMNS = ((6, 1, 8, 5, 2, 9), (4, 8, 9, 1, 3, 6), (1, 5, 6, 2, 8, 3))
 PLAIN_YS = (8, 3, 12, 7, 15, 5)
 PLAIN_WEIGHTS, PLAIN_B = (2, -3, 4), 3
 WIDE = 3  # features
-# The most that the closed form's condition number may be: the normal equations lose its digits.
+# The largest condition number for testing the closed form. Above it, solving the normal equations
+# loses too many digits.
 SOLVABLE = {"float64": 1e10, "float32": 300}
 EXACT_MEAN_ROWS = 4  # a power of two, so that dividing by m never rounds
 
@@ -30,8 +32,8 @@ def times_ten_to(power: int, values: Iterable[float] = PLAIN) -> list[float]:
     return [float(f"{value}e{power}") for value in values]
 
 
-# Each serves in turn as a feature, as y, and as the errors. They are also published as vectors,
-# so a name keeps its values for good.
+# Each is used as a feature, as y, and as the errors. They are also published as vectors, so never
+# change the values of a name that has been released.
 SHAPES: dict[str, Sequence[float]] = {
     "symmetric": (-3, -1, 2, 1, -2, 3),
     "z-scores": (-1, 1, 1, -1, -1, 1),
@@ -67,15 +69,15 @@ ROUNDING_CONSTANTS = [
     (0.1, 10),
     (1234567.1, 12),
 ]
-# Like dates written as numbers, these differ only in their last digits. 32 bits are too few to
-# scale them.
+# Like dates written as numbers, these differ only in their last digits. A float32 is too coarse to
+# scale them, so they are used only with float64.
 NEARLY_CONSTANT = [1e6 + value for value in PLAIN]
 # Rows and features: one row, fewer rows than features, as many, and one more.
 SIZES = [(1, 1), (1, WIDE), (2, WIDE), (2, 2), (WIDE, WIDE), (2, 1), (WIDE + 1, WIDE)]
 
 
 def shaped(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Case]:
-    """Those on which every sound implementation of the operation agrees, up to rounding."""
+    """The shaped cases on which every correct implementation agrees, up to rounding."""
     cases = (as_run(case, declared, steps) for case in every_shape(declared, operation))
     for case in dict.fromkeys(cases):
         if operation == "least_squares":
@@ -84,7 +86,7 @@ def shaped(declared: Declaration, operation: str, steps: int = 1) -> Iterator[Ca
         elif operation not in SCALERS or not has_constant_column(case):
             yield case
     if operation == "least_squares" and declared.precision == "float64" and declared.takes(1):
-        # Past that limit, but no sound method loses a lone column, and its bound is still tight.
+        # This is above SOLVABLE, but any correct method can fit a single small column accurately.
         yield with_columns(plain(operation, 1), [0], times_ten_to(-7))
     if operation in SCALERS and declared.precision == "float64":
         yield with_columns(plain(operation, declared.min_features), [0], NEARLY_CONSTANT)
@@ -133,7 +135,7 @@ def plain(operation: str, n: int) -> Case:
         for i in range(len(PLAIN))
     ]
     w = [float(PLAIN_WEIGHTS[j % len(PLAIN_WEIGHTS)]) for j in range(n)]
-    return Case(operation, xs, list(map(float, PLAIN_YS)), w, float(PLAIN_B))
+    return Case(operation, xs=xs, ys=list(map(float, PLAIN_YS)), w=w, b=float(PLAIN_B))
 
 
 def first_rows(case: Case, m: int) -> Case:
@@ -141,7 +143,7 @@ def first_rows(case: Case, m: int) -> Case:
 
 
 def with_columns(case: Case, which: Sequence[int], values: list[float], turn: int = 1) -> Case:
-    """Each column starts `turn` rows further into the values, so that they differ."""
+    """Fill those columns with the values. Each is rotated by `turn` more rows than the last."""
     xs = [
         [values[(i + turn * j) % case.m] if j in which else x for j, x in enumerate(row)]
         for i, row in enumerate(case.xs)
@@ -161,19 +163,19 @@ def zero_derivatives(case: Case, declared: Declaration) -> Iterator[Case]:
     for j in sorted({0, case.n - 1, case.n}):
         first, second, *rest = (row[j] for row in design(case))
         yield with_errors(case, declared, [second, -first, *[0.0] * len(rest)])
-    # None is 0, but they sum to 0: all of them, and then the weights' alone.
+    # No derivative is 0, but their sum is: first with db in the sum, and then without it.
     short = first_rows(case, EXACT_MEAN_ROWS)
     for rows in design(short), short.xs:
         first, second, *rest = map(sum, rows)
         yield with_errors(short, declared, [second, -first, *[0.0] * len(rest)])
-    # On symmetric data it stays 0: db if y is odd, and dw if y is even.
+    # With symmetric x, a derivative stays 0 at every step: db if y is odd, and dw if y is even.
     xs = [[float(k ** (2 * j + 1)) for j in range(case.n)] for k in (-1, 0, 1)]
     for errors in (2.0, 0.0, -2.0), (-2.0, -1.0, -2.0):
         yield with_errors(replace(case.from_zero(), xs=xs), declared, errors)
 
 
 def lone_outliers(case: Case) -> Iterator[Case]:
-    """Among so many rows, one can lie 16 deviations from the mean."""
+    """Tables so long that an outlier can have a z-score of 16, which exposes clipping."""
     rows = [i % case.m for i in range(MOST_ROWS - 1)]
     for far in 1e4, -1e4:
         xs, ys = [case.xs[i] for i in rows], [case.ys[i] for i in rows]

@@ -1,4 +1,4 @@
-"""Make tables of irregular numbers, the same ones in every run."""
+"""Make tables of pseudo-random numbers, which are the same in every run."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..settings import Declaration
 # Park and Miller's generator, written out so that no Python version can change the vectors.
 MULTIPLIER = 48271
 MODULUS = 2**31 - 1
-SPAN = 89  # each number is one of this many, a unit apart before it is scaled
+SPAN = 89  # each number is one of this many consecutive integers, before it is scaled
 
 
 class Table(NamedTuple):
@@ -27,7 +27,7 @@ class Table(NamedTuple):
 
 
 def made_up(operation: str, table: Table, declared: Declaration) -> Case:
-    """Irregular numbers, with as near to the table's features as the implementation takes."""
+    """A case of the table's size. It has more or fewer features if the declarations need that."""
     n = declared.nearest_width(table.n)
     state = 1000 * table.m + n
 
@@ -44,7 +44,7 @@ def made_up(operation: str, table: Table, declared: Declaration) -> Case:
 
 
 def as_run(case: Case, declared: Declaration, steps: int, share: float = 0.5) -> Case:
-    """With α at about `share` of its limit. An operation without an α stays as it is."""
+    """Set the steps, and set α to about `share` of its limit, if the operation takes an α."""
     if "alpha" not in ARGUMENTS[case.operation]:
         return case
     alpha = float(f"{share * rate_limit(case, declared):.1e}")
@@ -52,7 +52,7 @@ def as_run(case: Case, declared: Declaration, steps: int, share: float = 0.5) ->
 
 
 def at_own_start(case: Case, declared: Declaration) -> Case:
-    """A run starts where the implementation does, if that is declared."""
+    """Move the case's start to the declared one, if there is one."""
     if not (declared.own_start and "alpha" in ARGUMENTS[case.operation]):
         return case
     weight, b = map(float, declared.own_start)
@@ -60,6 +60,6 @@ def at_own_start(case: Case, declared: Declaration) -> Case:
 
 
 def with_errors(case: Case, declared: Declaration, errors: Iterable[float]) -> Case:
-    """With the ys that give these errors at the start."""
+    """Choose the ys so that the errors f(x) − y at the start are these."""
     case = at_own_start(case, declared)
     return replace(case, ys=[f - e for f, e in zip(predict(case.xs, case.w, case.b), errors)])

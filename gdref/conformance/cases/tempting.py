@@ -1,7 +1,7 @@
-"""Runs that tempt a routine to stop.
+"""Runs on which a stopping rule would end the descent early.
 
-Any rule for stopping, on the step, the cost or the gradient, fires on some of them while they are
-far from their end. So one rule cannot pass for another, or for rounding.
+Whether a rule tests the step, the cost or the gradient, it stops some of these runs long before
+they converge. So one rule cannot be mistaken for another, or for rounding error.
 """
 
 from __future__ import annotations
@@ -17,16 +17,16 @@ TEMPTING_STEPS = 6
 
 
 def creeping_runs(declared: Declaration) -> Iterator[Case]:
-    """Ever smaller α. From zero, even the least of steps is large beside its rounding."""
+    """Runs with smaller and smaller α. Starting at 0 keeps a tiny step from being rounded away."""
     usual = made_up("descend", Table(m=5, n=1), declared).from_zero()
-    steep = made_up("descend", Table(m=5, n=1, x_power=3), declared)  # small steps, large gains
+    steep = made_up("descend", Table(m=5, n=1, x_power=3), declared)  # the cost falls fast here
     for case in usual, steep:
         for power in range(-1, -17, -1):
             yield as_run(case, declared, TEMPTING_STEPS, share=10.0**power)
 
 
 def faint_runs(declared: Declaration) -> Iterator[Case]:
-    """Ever smaller y, down to where its square would leave a float32's range."""
+    """Runs with smaller and smaller y, until y² would underflow in a float32."""
     for power in range(0, -17, -1):
         case = made_up("descend", Table(m=5, n=1, y_power=power), declared)
         case = with_errors(case, declared, errors_at(case, case.point))
@@ -34,5 +34,5 @@ def faint_runs(declared: Declaration) -> Iterator[Case]:
 
 
 def diverging_run(declared: Declaration) -> Case:
-    """Its error doubles at each step, to about 1e15: its square is within a float32's range."""
+    """A run whose error doubles at each step, to about 1e15. Its square still fits a float32."""
     return as_run(next(creeping_runs(declared)), declared, steps=48, share=1.5)

@@ -1,7 +1,7 @@
 """Say what a failing implementation does, by measuring it.
 
-diagnose.py leads. It has explain.py measure each operation that failed, tries whether a declaration
-would settle it, and has findings.py gather the faults by cause.
+Start with diagnose.py. It calls explain.py to measure each operation that failed, reruns the check
+with any flags that might make it pass, and calls findings.py to group the faults by cause.
 
 There are three kinds of measurement:
 
@@ -10,5 +10,5 @@ There are three kinds of measurement:
 - formulas/ recovers the formula that it computes, which explains faults that nobody foresaw.
 - observations.py and stopping.py vary one input at a time, and state what they saw.
 
-Nothing here passes or fails an implementation.
+A probe is a small case that is sent only to measure. Nothing here changes whether a check passes.
 """

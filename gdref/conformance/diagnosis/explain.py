@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from ...host.text import counted
 from ...mse import CONVENTIONS
 from ..case import Case
 from ..expected.comparison import Ask, Subject
@@ -30,7 +31,7 @@ USUAL_TOLERANCE, USUAL_STEPS = 0.01, 1000  # for a black box
 
 
 def explain(given: Subject, failure: Failure, seconds: float) -> Explanation:
-    """The implementation may spend `seconds` on the probes, of which there are some hundreds."""
+    """Run a few hundred probes, giving up once the implementation has spent `seconds` on them."""
     if failure.is_stuck:
         return Explanation()
     subject = Subject(within_time(given.ask, seconds), given.declared)
@@ -47,10 +48,10 @@ def explain_within_limits(subject: Subject, failure: Failure) -> Explanation:
     subject = subject.assuming(**flags)
     narrow = subject.assuming(max_features=subject.declared.min_features) if most else subject
 
-    # A black box may start at random, and its last digits do not matter.
+    # A black box is not probed, as it may start at random and its last digits do not matter.
     if operation == "fit":
         found = Explanation()
-    elif reply_to(narrow, usual_probe(narrow, operation)) is None:  # it may answer on other tables
+    elif reply_to(narrow, usual_probe(narrow, operation)) is None:  # other tables may still work
         found = named_mistakes(narrow, operation)
     elif seen := dict(observations.chance(narrow, operation)):
         found = Explanation(observations=seen)
@@ -72,10 +73,12 @@ def as_explained(subject: Subject, operation: str, found: Explanation) -> Subjec
 
 
 def has_own_settings(found: Explanation) -> bool:
-    """Those that no flag declares."""
+    """Whether it ignores α, the steps or the start, or stops early, and no flag covers that."""
     own = OWN_SETTINGS & found.observations.keys()
     has_declarable_start = bool(found.flags.keys() & {"zero_start", "start"})
-    return bool(own - {"ignores-start"} if has_declarable_start else own)
+    if has_declarable_start:
+        own.discard("ignores-start")
+    return bool(own)
 
 
 def passes_as_black_box(subject: Subject) -> bool:
@@ -91,7 +94,7 @@ def passes_as_black_box(subject: Subject) -> bool:
 
 
 def within_time(ask: Ask, seconds_left: float) -> Ask:
-    """Gives up after one long wait, or once the implementation has had its time."""
+    """Wrap `ask` so that it fails at once after a time-out, or when the seconds are used up."""
 
     def limited(case: Case) -> list[float]:
         nonlocal seconds_left
@@ -111,12 +114,12 @@ def within_time(ask: Ask, seconds_left: float) -> Ask:
 
 
 def explain_through_rounding(subject: Subject, failure: Failure) -> Explanation:
-    """Allow for the digits that it prints and for float32, where there is evidence of them."""
+    """Explain the failure, allowing for rounded output or float32 if the replies show either."""
     operation = failure.case.operation
     rounding: dict[str, Any] = dict(undeclared_rounding(subject, operation))
     seen = {}
     for unit, count in rounding.items():
-        seen["rounds-output"] = f"its numbers are cut to {count} {unit}"
+        seen["rounds-output"] = f"its results have only {counted(count, unit.removesuffix('s'))}"
     subject = subject.assuming(**rounding)
     found = explain_operation(subject, failure)
 
@@ -126,7 +129,7 @@ def explain_through_rounding(subject: Subject, failure: Failure) -> Explanation:
         found = explain_operation(subject.assuming(precision="float32"), failure)
         if not may_be_float32:
             rounding["precision"] = "float32"
-        elif not found.is_faulty:  # its formulas are right only if float32, a guess, is true
+        elif not found.is_faulty:  # float32 is only a guess, so do not call the formulas right
             found = replace(found, formulas={})
     return replace(
         found,
@@ -145,7 +148,7 @@ def is_reproduced(found: Explanation, operation: str) -> bool:
 def undeclared_rounding(subject: Subject, operation: str) -> dict[str, int]:
     found = limits.printed_digits(subject, operation)
     declared = differences(subject.declared)
-    return {name: count for name, count in found.items() if count < declared.get(name, count + 1)}
+    return {name: n for name, n in found.items() if name not in declared or n < declared[name]}
 
 
 def explain_operation(subject: Subject, failure: Failure) -> Explanation:
@@ -172,7 +175,9 @@ def explain_operation(subject: Subject, failure: Failure) -> Explanation:
 
 def explain_history(subject: Subject) -> Explanation:
     cases = some_probes(subject, HISTORY)
-    for convention in () if is_right(subject, cases) else CONVENTIONS:
+    if is_right(subject, cases):
+        return Explanation()
+    for convention in CONVENTIONS:
         if is_right(subject.assuming(convention=convention), cases):
             return Explanation(convention=convention)
         if is_right(subject.assuming(cost_convention=convention), cases):

@@ -1,6 +1,6 @@
-"""Find at what size an implementation that is right on small tables goes wrong.
+"""If an implementation is right on small tables, find how many rows or features make it wrong.
 
-A size is stated only if each of several plain tables goes wrong at it, and no smaller table does.
+A size is reported only if several ordinary tables of that size all fail, and no smaller one does.
 """
 
 from __future__ import annotations
@@ -46,11 +46,11 @@ def size_limit(subject: Subject, failed: Case) -> str:
     wider = filter(declared.takes, range(fewest + 1, MOST_FEATURES + 1))
     n = next((n for n in wider if any(are_wrong(n=n))), 0)
     if n and all(are_wrong(n=n)) and is_right_where(lambda case: case.n < n):
-        return f"right with {features(n - 1)}; wrong from {NUMBER_WORDS.get(n, n)}"
+        return f"right with {features(n - 1)}, but wrong with {NUMBER_WORDS.get(n, n)}"
     if all(are_wrong(m=MOST_ROWS)):
         m = first_where(lambda m: all(are_wrong(m=m)), fewest + SPARE_ROWS, MOST_ROWS)
         if not any(are_wrong(m=m - 1)) and is_right_where(lambda case: case.m < m):
-            return f"right with {m - 1} rows; wrong with {m}"
+            return f"right with {m - 1} rows, but wrong with {m}"
     return ""
 
 
@@ -60,5 +60,5 @@ def sway_of_other_rows(subject: Subject, operation: str) -> str:
     case = usual_probe(subject, operation)
     fewer = replace(case, xs=case.xs[:-1], ys=case.ys[:-1])
     if differ(subject, case, subject.ask(case)[:-1], subject.ask(fewer)):
-        return "swayed by the other rows: one row's prediction changes when another is left out"
+        return "affected by the other rows: one row's prediction changes when another is left out"
     return ""

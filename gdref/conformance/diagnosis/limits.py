@@ -26,17 +26,16 @@ from .probes import (
     usual_probe,
 )
 
-FULL_DIGITS = 16  # so many are as good as a float64
+FULL_DIGITS = 16  # a number with this many digits has not been rounded
 UNSEEN_BY_FLOAT32 = 1 + 2.0**-36
 SEEN_BY_FLOAT32 = 1 + 2.0**-10
 FEW_BITS = 16
-SPARE_ROWS = 3  # beyond the features, so that a table has one best line
+SPARE_ROWS = 3  # how many more rows than features, so that the best line is unique
 NUMBER_WORDS = {1: "one", 2: "two", 3: "three"}
 
 
 def feature_limits(subject: Subject, operation: str) -> dict[str, int]:
-    """Declarations for a routine that refuses some widths, or leaves the later features unread."""
-
+    """The min_features and max_features to declare, if it rejects or ignores some features."""
     declared = subject.declared
 
     def case_with(n: int, index: int) -> Case:
@@ -46,7 +45,8 @@ def feature_limits(subject: Subject, operation: str) -> dict[str, int]:
         return probe(operation, declared, index, m=m, n=n, steps=FEW_STEPS, alpha=GENTLE_ALPHA)
 
     def takes(n: int) -> bool:
-        # Columns of zeros add no work, so a routine that refuses them too refuses the width.
+        # Also try columns of zeros. They leave the problem as easy as before, so if they cause an
+        # error, the number of features must be the reason.
         for case in (
             case_with(n, 0),
             case_with(n, 1),
@@ -59,7 +59,7 @@ def feature_limits(subject: Subject, operation: str) -> dict[str, int]:
                 if not all(map(math.isfinite, before)) or subject.ask(other) != before:
                     return True
             except Failure as failure:
-                if before or failure.is_stuck:  # silence is no evidence of a limit
+                if before or failure.is_stuck:  # a time-out does not show a limit
                     return True
         return False
 
@@ -78,7 +78,7 @@ def feature_limits(subject: Subject, operation: str) -> dict[str, int]:
 
 
 def widest_right(subject: Subject, operation: str, most: int) -> int | None:
-    """It may answer wrongly on some widths before it refuses any. Its limit is below them."""
+    """The most features, up to `most`, with which it is right and does not merely run."""
     declared = subject.declared
     if most == declared.min_features:
         return most
@@ -96,7 +96,7 @@ def some_numbers(subject: Subject, operation: str, y_scale: float = 1.0) -> list
 
 
 def printed_digits(subject: Subject, operation: str) -> dict[str, int]:
-    """The digits or decimals that replies are cut to, where the exact answers go on for ever."""
+    """The number of digits or decimals that its replies are rounded to, if they are."""
     small, large = (
         [Decimal(repr(number)).normalize() for number in some_numbers(subject, operation, y_scale)]
         for y_scale in (1.0, 1e3)
@@ -110,20 +110,18 @@ def printed_digits(subject: Subject, operation: str) -> dict[str, int]:
     def decimals(number: Decimal) -> int:
         return digits(number) - number.adjusted() - 1
 
-    most_digits = max(map(digits, small + large))
-    most_decimals = max(map(decimals, small + large))
-    # Whichever is fixed is reached by nearly all the numbers, large or small.
-    at_most_digits = sum(digits(number) == most_digits for number in small + large)
-    at_most_decimals = sum(decimals(number) == most_decimals for number in small + large)
     if max(map(digits, small)) >= FULL_DIGITS:
         return {}
-    if at_most_decimals > at_most_digits:
+    all_digits, all_decimals = list(map(digits, small + large)), list(map(decimals, small + large))
+    most_digits, most_decimals = max(all_digits), max(all_decimals)
+    # With %.4f nearly every number has 4 decimals, and with %.4g nearly every one has 4 digits.
+    if all_decimals.count(most_decimals) > all_digits.count(most_digits):
         return {"decimals": max(most_decimals, 0)}
     return {"digits": most_digits} if most_digits < FULL_DIGITS else {}
 
 
 def uses_float32(subject: Subject, operation: str) -> bool:
-    """Whether its replies are all float32 values, or it is blind to all but 24 bits of an input."""
+    """Whether its replies are all float32 values, or it ignores an input's bits after the 24th."""
     declared = subject.declared
     numbers = some_numbers(subject, operation)
     # Numbers such as 1.5 are float32 values by chance.
@@ -134,7 +132,7 @@ def uses_float32(subject: Subject, operation: str) -> bool:
     ):
         return True
     if declared.printing_error(1):
-        return False  # few digits would hide a small change just as well
+        return False  # rounded output would hide a small change too
 
     def nudge_xs(case: Case, factor: float) -> Case:
         return replace(case, xs=[[row[0] * factor, *row[1:]] for row in case.xs[:1]] + case.xs[1:])
@@ -147,7 +145,7 @@ def uses_float32(subject: Subject, operation: str) -> bool:
             (reply_to(subject, nudge(case, factor)) or [0.0])[0]
             for factor in (1.0, UNSEEN_BY_FLOAT32, SEEN_BY_FLOAT32)
         )
-        return plain == slightly != clearly
+        return slightly == plain and clearly != plain
 
     cases = [usual_probe(subject, operation, index) for index in range(PROBES)]
     return any(all(is_blind(nudge, case) for case in cases) for nudge in (nudge_xs, nudge_ys))

@@ -1,8 +1,8 @@
-"""The mistakes that have names, from the gravest on.
+"""The mistakes that have names, with the most serious first.
 
-A row gives a mistake's cure and the forms that it takes. A form is what the report says, and the
-hooks that put it into the routine in textbook.py. Add a row only for a mistake that real code has
-made, and list its id in docs/check-reference.md.
+Each row has the advice for a mistake, and the forms that the mistake can take. A form has the
+report's sentence, and the hooks that make the routine in textbook.py commit it. Add a row only for
+a mistake seen in real code, and list its id in docs/check-reference.md.
 """
 
 from __future__ import annotations
@@ -27,10 +27,13 @@ WEIGHTS, INTERCEPT = slice(-1), slice(-1, None)
 INTERCEPT_FIRST: Order = lambda n: [[n], *ONE_AT_A_TIME(n - 1)]
 WEIGHTS_IN_TURN: Order = lambda n: [[0, n], *ONE_AT_A_TIME(n - 1)[1:]]
 
-EVERY_Y = "every prediction meets every y, as when a column meets a flat vector"
-EVERY_X = "every error meets every x, as when a column meets a flat vector"
+EVERY_Y = "every y is subtracted from every prediction, as when shapes (m, 1) and (m,) are mixed"
+EVERY_X = "every error is multiplied by every x, as when shapes (m, 1) and (m,) are mixed"
 IN_THE_LOOP = "the division by m is inside the loop over rows"
-NO_COPY = "from the second step on, it updates one parameter at a time, as after `theta = temp`"
+NO_COPY = (
+    "from the second step on, it updates one parameter at a time. This happens if you write"
+    " `theta = temp` in place of `theta = temp.copy()`"
+)
 
 OF_SUBSTANCE = {
     "wrong-sign": Mistake(
@@ -40,7 +43,7 @@ OF_SUBSTANCE = {
         Form("the intercept's sign is reversed", slopes=lambda d: [*d[:-1], -d[-1]]),
     ),
     "swapped": Mistake(
-        "Give the weights their own results, and put b's last.",
+        "Use dw for the weights and db for b, and return the weights' result first.",
         Form("it returns b's result first", returned=lambda numbers: [numbers[-1], *numbers[:-1]]),
         Form("dw and db have changed places", slopes=lambda d: [d[-1] for _ in d[:-1]] + d[:1]),
     ),
@@ -67,11 +70,11 @@ OF_SUBSTANCE = {
         Form("the cost sums signed errors", loss=lambda error: -error),
     ),
     "intercept-update": Mistake(
-        "Step b once, by alpha times db, which sums the errors f(x) - y.",
-        Form("db is always 0, so b is never stepped", slopes=lambda d: [*d[:-1], 0.0]),
-        Form("db is doubled, as when b is stepped twice", slopes=lambda d: [*d[:-1], 2 * d[-1]]),
-        Form("b takes a weight's derivative", slopes=lambda d: [*d[:-1], d[0]]),
-        Form("db counts once for each weight", slopes=lambda d: [*d[:-1], len(d[:-1]) * d[-1]]),
+        "Update b once in each step, as b - alpha * db. db comes from the errors f(x) - y alone.",
+        Form("db is always 0, so b is never updated", slopes=lambda d: [*d[:-1], 0.0]),
+        Form("db is doubled, as when b is updated twice", slopes=lambda d: [*d[:-1], 2 * d[-1]]),
+        Form("db is a weight's derivative", slopes=lambda d: [*d[:-1], d[0]]),
+        Form("db is added once for each weight", slopes=lambda d: [*d[:-1], len(d[:-1]) * d[-1]]),
     ),
     "early-return": Mistake(
         "Is `return` indented into the loop over steps? It belongs after that loop.",
@@ -104,8 +107,8 @@ OF_SUBSTANCE = {
     ),
     "sequential-update": Mistake(
         "Compute every derivative from the old parameters, then update them all.",
-        Form("b's derivative is taken after w has moved", order=lambda n: [[*range(n)], [n]]),
-        Form("w's derivative is taken after b has moved", order=lambda n: [[n], [*range(n)]]),
+        Form("db is computed after w has been updated", order=lambda n: [[*range(n)], [n]]),
+        Form("dw is computed after b has been updated", order=lambda n: [[n], [*range(n)]]),
         Form("each parameter sees the new values of those before it", order=ONE_AT_A_TIME),
         Form("b moves first, then each weight sees the new values", order=INTERCEPT_FIRST),
         Form("each weight sees the new values of those before it", order=WEIGHTS_IN_TURN),
@@ -130,7 +133,8 @@ OF_FACTOR = {
         Form("it divides by the number of features", divisor=lambda case: case.n),
         Form("it divides by the number of parameters", divisor=lambda case: case.n + 1),
     ),
-    # These have no forms. They are named where the routine needs another declaration to agree.
+    # These have no forms. They are reported when the answers match under another convention or
+    # ddof.
     "cost-gradient-mismatch": Mistake("With 1/(2*m) in the cost, the gradient should have 1/m."),
     "other-convention": Mistake("Change the factor, or declare the convention."),
     "sample-deviation": Mistake("Change the divisor, or declare it with --ddof."),

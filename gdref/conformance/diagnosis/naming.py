@@ -21,11 +21,12 @@ from .textbook import ALL_AT_ONCE, ONE_AT_A_TIME, Textbook
 Guess = dict[str, Form]  # by the mistake's id
 
 SUMS = ("cost", "gradient", "descend")
-# Rows, features, steps and α. No two mistakes agree on all of them, and as α varies, an α of its
-# own cannot pass for a factor.
+# Each probe's rows, features, steps and α. No two mistakes give the same answers on all of them. α
+# varies so that a hard-coded α cannot be taken for a wrong factor.
 NARROW = [(5, 1, 1, 0.047), (7, 1, 2, 0.031), (6, 1, 4, 0.023)]
 WIDE = [(7, 2, 1, 0.019), (5, 3, 2, 0.013), (9, 2, 3, 0.011)]
-# A mistake's rounding grows with its size. This is the room beyond that, for its longer sums.
+# A wrong answer may be larger than the right one, so the allowed error is scaled up to match. This
+# further factor allows for mistakes that sum more terms.
 ROOM = 4
 IN_ONE_SUM = {"rows", "divisor", "in_loop", "carried"}  # hooks that may be wrong in dw or db alone
 BEYOND_FORMULAS = {"returned", "by_rows", "in_loop"}  # hooks whose effect no formula shows
@@ -62,7 +63,7 @@ def named_mistakes(subject: Subject, operation: str) -> Explanation:
 
 
 def probes(declared: Declaration, operation: str) -> Iterator[Case]:
-    # A single column cannot show which way a scaler runs.
+    # With a single column, scaling the whole table would look right.
     for m, n, steps, alpha in NARROW + WIDE if operation in SUMS else WIDE:
         width = declared.nearest_width(n)
         drawn = width if n > 1 else 1
@@ -73,7 +74,7 @@ def probes(declared: Declaration, operation: str) -> Iterator[Case]:
 
 
 def declarable(declared: Declaration, operation: str) -> Iterator[dict[str, Any]]:
-    """The settings that it may follow. The declared ones come first."""
+    """Each convention, update and ddof that it might be using, with the declared ones first."""
     usual = declared.convention_of(operation)
     conventions = dict.fromkeys([usual, *CONVENTIONS] if operation in SUMS else [usual])
     updates = dict.fromkeys([declared.update, "simultaneous"])
@@ -97,7 +98,7 @@ def answer_of(book: Textbook, case: Case) -> list[float]:
 
 
 def by_size(subject: Subject, cases: list[Case]) -> Iterator[list[Guess]]:
-    """No mistake, then each alone, then each pair that can be made together."""
+    """Guesses, simplest first: no mistake, one, one in only dw or db, and then two together."""
     yield [{}]
     right = answer_of(Textbook("half_mse"), cases[-1])
     forms = [
@@ -119,16 +120,16 @@ def by_size(subject: Subject, cases: list[Case]) -> Iterator[list[Guess]]:
 
 
 def every_form(subject: Subject, case: Case) -> Iterator[tuple[str, Form]]:
-    # A fixed number in place of m is measured from the answer to this case.
+    # It may divide by a hard-coded number in place of m. Work that number out from its answer.
     start = case.w[0] if case.operation == "descend" else 0.0
     actual, right = subject.ask(case)[0] - start, expected(case, subject.declared).values[0] - start
     if actual and (number := round(case.m * abs(right / actual), 0)) > 1:
-        text = f"it takes m to be {number:g}, however many rows there are"
+        text = f"it uses {number:g} for m, however many rows there are"
         yield "wrong-divisor", Form(text, divisor=lambda case: number)
     for name, mistake in MISTAKES.items():
         for form in mistake.forms:
             yield name, form
-            # Code that sums the wrong terms may well take their mean. That is no second mistake.
+            # Code that sums the wrong terms may take their mean. Do not call that a wrong divisor.
             if form.hooks.keys() & {"rows", "crossed", "by_rows"}:
                 yield name, Form(form.text, **form.hooks, divisor=None)
 

@@ -1,4 +1,4 @@
-"""Observe habits, by varying one thing at a time."""
+"""Observe behaviour, such as ignoring α, by changing one input at a time."""
 
 from __future__ import annotations
 
@@ -42,15 +42,15 @@ OBSERVATIONS = (
     "misses-constant-column",
 )
 REPEATS = 4
-FAR = 1e6  # a start so distant that no sound run of a few steps forgets it
-LEAST_ALPHA = 1e-30  # a step this small is lost in any start but 0, and is within a float32's range
+FAR = 1e6  # a start this far away still shows in the result after a few steps
+LEAST_ALPHA = 1e-30  # so small that a step is rounded away, but still a valid float32
 OTHER_ALPHAS = (GENTLE_ALPHA / 2, 0.1, 1e-5, LEAST_ALPHA)
 OTHER_STEPS = (2 * FEW_STEPS, 1, 2, 100)
-FLAT = 1e-3  # x this small leaves a direction that descent takes millions of steps to settle
+FLAT = 1e-3  # with x this small, descent takes millions of steps to converge
 ROUNDED_MEAN = (
-    "it scales a column of 3s to zeros, but not every constant column. In floats the mean of equal"
-    " numbers can round, and then their standard deviation is tiny but not 0. So a test for a"
-    " deviation of 0 misses them"
+    "it scales a column of 3s to zeros, but not every constant column. In floating point, the mean"
+    " of equal numbers can be slightly off. Their standard deviation is then tiny but not 0, so a"
+    " test such as `std == 0` misses them"
 )
 CONSTANT_CURE = "Where a column's maximum equals its minimum, divide by 1 instead"
 
@@ -68,7 +68,7 @@ def chance(subject: Subject, operation: str) -> Iterator[Observation]:
 
 
 def random_start(subject: Subject) -> Iterator[Observation]:
-    """Whether a distant start leaves no trace, on a run that is too flat to forget one."""
+    """Whether it ends near 0 when told to start far away, on a run that should barely move."""
     _, flat = telling_runs(subject)
     start = [FAR * value for value in flat.point]
     end = reply_to(subject, replace(flat.at(start), alpha=LEAST_ALPHA, steps=1))
@@ -77,7 +77,7 @@ def random_start(subject: Subject) -> Iterator[Observation]:
 
 
 def telling_runs(subject: Subject) -> list[Case]:
-    """The flat one shows its start and its α even after a great many steps."""
+    """A normal run, and one so slow that its end depends on its start and α after many steps."""
     usual = usual_probe(subject, "descend")
     return [usual, replace(usual, xs=[[FLAT * x for x in row] for row in usual.xs])]
 
@@ -101,18 +101,18 @@ def ignored_settings(subject: Subject) -> Iterator[Observation]:
     if never_moves(subject):
         yield (
             "never-moves",
-            "it ends on the same w and b, whatever the data is. An update that is not stored does"
-            " that, and so does 1/m in whole numbers",
+            "it returns the same w and b whatever the data is. This happens if the update is never"
+            " stored, or if 1/m is an integer division, which gives 0",
         )
         return
     for name, others in ("alpha", OTHER_ALPHAS), ("steps", OTHER_STEPS):
         if all(is_ignored(subject, partial(replace, **{name: other})) for other in others):
             span = f"every value tried, from {min(others)} to {max(others)}"
-            yield f"ignores-{name}", f"{name} changes nothing: {span}, gives the same answer"
+            yield f"ignores-{name}", f"it ignores `{name}`. The answer is the same for {span}"
 
 
 def never_moves(subject: Subject) -> bool:
-    """Whether it ends at one point whatever y and α are, so at its start or at its own."""
+    """Whether it returns the same point whatever x, y, α and the number of steps are."""
 
     def upset(case: Case) -> Case:
         return replace(case, ys=[FAR * (y + 1) for y in case.ys], alpha=case.alpha / 2)
@@ -124,7 +124,7 @@ def never_moves(subject: Subject) -> bool:
 
 
 def own_start(subject: Subject) -> dict[str, Any]:
-    """The declaration for where its runs begin. With next to no α, a run ends where it began."""
+    """The start to declare. It is found by a run with α so small that nothing moves."""
     ends = []
     for case in some_probes(subject, "descend"):
         end = reply_to(subject, replace(case, alpha=LEAST_ALPHA))
@@ -147,7 +147,7 @@ def as_typed(value: float) -> float:
 
 
 def carried_state(subject: Subject) -> Iterator[Observation]:
-    """Whether a run differs from as many single steps."""
+    """Whether one call for k steps differs from k calls for one step each."""
     case = usual_probe(subject, "descend")
     singly: Reply = case.point
     for _ in range(case.steps):
@@ -159,7 +159,8 @@ def carried_state(subject: Subject) -> Iterator[Observation]:
         return reply_to(subject, replace(case, steps=steps))
 
     at_once = after(case.steps)
-    # A loop that is one step short, or one long, carries nothing. Its single steps come to these.
+    # A loop that takes one step too few or too many differs too, but it carries no state. Its
+    # single steps would add up to one of these.
     miscounted = [after(1), after(2 * case.steps - 1)]
     is_apart = all(differ(subject, case, singly, other) for other in [at_once, *miscounted])
     has_stopped = at_once == after(case.steps + 1)
@@ -184,7 +185,7 @@ def zero_spread(subject: Subject, operation: str) -> Iterator[Observation]:
     if seen:
         yield (
             "divides-by-zero-spread",
-            f"a constant column has a spread of 0, and gives {seen}. {CONSTANT_CURE}",
+            f"on a constant column it divides by 0, which gives {seen}. {CONSTANT_CURE}",
         )
     elif operation == "z_score" and is_right(subject, [with_exact_mean]):
         with_rounded_means = list(rounding_constants(subject.declared, operation))

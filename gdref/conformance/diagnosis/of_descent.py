@@ -35,16 +35,16 @@ def explain_descent(subject: Subject, failure: Failure) -> Explanation:
     flags |= found.flags
     subject = subject.assuming(**flags, **following("descend", found.convention))
     if "ignores-steps" not in seen:
-        if takes_start and not found.mistakes:  # a named mistake accounts for the whole run
+        if takes_start and not found.mistakes:  # a named mistake would explain this already
             seen |= observations.carried_state(subject)
         found = with_stops(subject, found)
-    elif "early-return" in found.mistakes:  # which says the same
+    elif "early-return" in found.mistakes:  # that mistake already says so
         del seen["ignores-steps"]
     return replace(found, observations=seen | found.observations, flags=flags)
 
 
 def with_stops(subject: Subject, found: Explanation) -> Explanation:
-    # The long runs that this takes are spared where a mistake has been found.
+    # This needs long runs, so skip it if a mistake has already been found.
     if not found.mistakes and (most := stopping.most_steps(subject)):
         return replace(
             found, observations={"stops-early": f"it takes at most {counted(most, 'step')}"}
@@ -61,7 +61,7 @@ def with_stops(subject: Subject, found: Explanation) -> Explanation:
 
 
 def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:
-    """The step, and the loop around it."""
+    """Name the mistakes in `descend`, and recover the formulas of its step."""
     # Code that ignores a part of its start, as with `b = 0`, still runs as asked from zeros.
     has_known_start = takes_start or subject.declared.own_start
     asked = subject if has_known_start else subject.assuming(zero_start=True)
@@ -72,7 +72,7 @@ def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explan
 
 
 def step_formulas(subject: Subject, failure: Failure, takes_start: bool) -> dict[str, Formula]:
-    """Those of the first step if it shows them, or else those of later steps."""
+    """Recover dw and db from the first step if possible, and otherwise from later steps."""
     first = {}
     if takes_start:
         first = Recovery(Sampler(subject, "descend"), [failure.case]).formulas()
@@ -83,7 +83,7 @@ def step_formulas(subject: Subject, failure: Failure, takes_start: bool) -> dict
 
 
 def repeats_its_first_step(subject: Subject) -> bool:
-    """If so, its later steps can show nothing more."""
+    """Whether two steps equal one step taken twice. If so, later steps show nothing new."""
     case = replace(usual_probe(subject, "descend"), steps=1)
     once = reply_to(subject, case)
     twice = reply_to(subject, replace(case, steps=2))

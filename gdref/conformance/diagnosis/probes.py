@@ -1,4 +1,4 @@
-"""Small, irregular cases on which to measure an implementation."""
+"""Probes: small pseudo-random cases that are used to measure an implementation."""
 
 from __future__ import annotations
 
@@ -16,15 +16,15 @@ from ..failure import Failure
 from ..settings import Declaration
 
 LARGEST_X = 2.0
-LARGEST_Y = 40.0  # also for w and b. Steps this large meet no usual rule for stopping
+LARGEST_Y = 40.0  # also for w and b. The steps are then too large to trigger a stopping rule
 USUAL_ROWS = 5
 USUAL_ALPHA = 0.1  # well below the limit for such x, if the cost is a mean
-ENOUGH_DECIMALS = 5  # with fewer, y grows until its printed digits say as much
+ENOUGH_DECIMALS = 5  # if it prints fewer, y is scaled up to get as many significant digits
 FEW_STEPS = 3
 GENTLE_ALPHA = 0.01  # so that a few steps do not magnify an error, under any convention
-CLEARLY = 100  # times the rounding of a reply
-PROBES = 6  # enough that some number of some reply shows all its digits
-WILD = 1e100  # a larger answer says nothing, and its powers would overflow
+CLEARLY = 100  # two replies differ if they are this many rounding errors apart
+PROBES = 6  # enough that at least one number does not happen to end in 0
+WILD = 1e100  # larger answers are ignored, because their powers would overflow
 
 Reply = Optional[list[float]]
 
@@ -40,7 +40,7 @@ def probe(
     alpha: float = USUAL_ALPHA,
     y_scale: float = 1.0,
 ) -> Case:
-    """Every number uses all its bits. `random()` gives the same ones in every Python version."""
+    """A case of full-precision random numbers. They are the same in every Python version."""
     generator = random.Random(f"{index} {m}")
     if declared.decimals is not None:
         y_scale *= 10.0 ** max(0, ENOUGH_DECIMALS - declared.decimals)
@@ -50,7 +50,7 @@ def probe(
 
     xs = [draw(n, LARGEST_X) for _ in range(m)]
     *w, b = draw(n + 1, LARGEST_Y * y_scale)
-    case = Case(operation, xs, draw(m, LARGEST_Y * y_scale), w, b, alpha=alpha, steps=steps)
+    case = Case(operation, xs, ys=draw(m, LARGEST_Y * y_scale), w=w, b=b, alpha=alpha, steps=steps)
     return at_own_start(case, declared)
 
 
@@ -69,7 +69,7 @@ def usual_probe(subject: Subject, operation: str, index: int = 0, y_scale: float
 
 
 def some_probes(subject: Subject, operation: str) -> list[Case]:
-    """With the fewest features that it takes, and with one more if it takes that."""
+    """Probes with the fewest features that it takes, and with one more if it takes that many."""
     declared = subject.declared
     widths = [declared.nearest_width(declared.min_features + i % 2) for i in range(PROBES)]
     return [
@@ -79,18 +79,18 @@ def some_probes(subject: Subject, operation: str) -> list[Case]:
 
 
 def padded(case: Case, n: int) -> Case:
-    """With columns of zeros, up to n features. They change no right answer."""
+    """Add columns of zeros to make n features. This changes no right answer."""
     zeros = [0.0] * (n - case.n)
     return replace(case, xs=[row + zeros for row in case.xs], w=case.w + zeros)
 
 
 def reply_to(subject: Subject, case: Case) -> Reply:
-    """The answer, or None if there is none that could serve as evidence."""
+    """The answer, or None if there was an error or the answer is huge or NaN."""
     try:
         numbers = subject.ask(case)
     except Failure:
         return None
-    return numbers if all(abs(number) < WILD for number in numbers) else None  # NaN is not
+    return numbers if all(abs(number) < WILD for number in numbers) else None
 
 
 def is_right(subject: Subject, cases: list[Case]) -> bool:
@@ -99,7 +99,7 @@ def is_right(subject: Subject, cases: list[Case]) -> bool:
             matches_formula(subject, case)
     except Failure as failure:
         if failure.is_stuck:
-            raise  # silence shows nothing either way
+            raise  # a time-out does not show whether it is right
         return False
     return True
 
@@ -119,7 +119,7 @@ def differ(subject: Subject, case: Case, first: Reply, second: Reply) -> bool:
 
 
 def first_where(is_reached: Callable[[int], bool], low: int, high: int) -> int:
-    """A number that is reached while the one before is not. `high` is reached, and `low` is not."""
+    """Bisect for the n where is_reached turns true. It must be false at `low`, true at `high`."""
     while high - low > 1:
         middle = (low + high) // 2
         if is_reached(middle):

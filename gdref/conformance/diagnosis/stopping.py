@@ -18,7 +18,7 @@ from .probes import first_where, padded, reply_to, resolution, usual_probe
 
 
 def last_step(subject: Subject, case: Case) -> int | None:
-    """The step after which the run stands still, if it does before its end."""
+    """The step after which w and b stop changing, or None if they change to the end."""
     end = reply_to(subject, case)
 
     def is_at_end(steps: int) -> bool:
@@ -30,7 +30,7 @@ def last_step(subject: Subject, case: Case) -> int | None:
 
 
 def most_steps(subject: Subject) -> int | None:
-    """The step after which every run stands still, however much it had left to do."""
+    """Its cap on the number of steps, if three unfinished runs all stop after the same step."""
     plain = next(creeping_runs(subject.declared))
     runs = [as_run(plain, subject.declared, MOST_STEPS, share) for share in (1e-4, 1e-3)]
     runs.append(replace(usual_probe(subject, "descend"), alpha=runs[0].alpha, steps=MOST_STEPS))
@@ -43,7 +43,7 @@ def most_steps(subject: Subject) -> int | None:
 def early_stop(
     subject: Subject, formulas: dict[str, Formula], runs: Iterable[Case]
 ) -> Iterator[Observation]:
-    """The first of these runs, on one feature, that stands still where its step would move it."""
+    """Report the first of these runs that stops although its own formulas would move it on."""
     for case in (padded(run, subject.declared.min_features) for run in runs):
         end, taken = reply_to(subject, case), last_step(subject, case)
         is_declared = fewest_steps(case, subject.declared) < case.steps
@@ -54,7 +54,7 @@ def early_stop(
         if move > resolution(subject, case, end):
             yield (
                 "stops-early",
-                f"it stands still before its steps are done: with alpha = {case.alpha} and y up to"
-                f" {max(case.ys):.2g}, {case.steps} steps give the same as {taken}",
+                f"it stops before it has taken all its steps. With alpha = {case.alpha} and y up to"
+                f" {max(case.ys):.2g}, steps={case.steps} gives the same answer as steps={taken}",
             )
             return

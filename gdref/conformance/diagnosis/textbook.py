@@ -16,7 +16,7 @@ from ..case import Case
 from ..protocol import SCALERS
 
 Numbers = list[float]
-Order = Callable[[int], list[list[int]]]  # for n features, the groups that move together, in turn
+Order = Callable[[int], list[list[int]]]  # given n, the groups of parameters, in order of update
 
 ALL_AT_ONCE: Order = lambda n: [list(range(n + 1))]  # index n is b
 ONE_AT_A_TIME: Order = lambda n: [[j] for j in range(n + 1)]
@@ -35,18 +35,18 @@ class Textbook(NamedTuple):
 
     # A sum over the rows.
     rows: slice = slice(None)
-    crossed: str = ""  # "f", "y" or "x", if each row meets that value of every row
+    crossed: str = ""  # "f", "y" or "x", if that value is broadcast against every row
     loss: Callable[[float], float] = lambda error: error**2
-    divisor: Callable[[Case], float] | None = lambda case: case.m  # None is the number of terms
-    in_loop: float = 0  # if not 0, the sum is divided by this many times m after each row
-    carried: Callable[[int], float] = lambda m: 0  # the share of it that the next step starts from
+    divisor: Callable[[Case], float] | None = lambda case: case.m  # None means a mean
+    in_loop: float = 0  # if not 0, the sum is divided by in_loop * m after each row
+    carried: Callable[[int], float] = lambda m: 0  # the fraction of the sum kept for the next step
     affected: slice = slice(None)  # the derivatives that these hooks change
 
     # A step, and the loop over steps.
     slopes: Callable[[Numbers], Numbers] = lambda slopes: slopes
     order: Order = ALL_AT_ONCE
-    ordered_from: int = 0  # the steps before this one move all at once
-    by_rows: str = ""  # "alone" or "summed", if it moves after each row, by it or by all so far
+    ordered_from: int = 0  # `order` applies from this step on, counting from 0
+    by_rows: str = ""  # to update after each row: by that row "alone", or by all rows "summed"
     is_stale: bool = False  # every slope is taken at the start
     steps: Callable[[int], int] = lambda steps: steps
     returned: Callable[[Numbers], Numbers] = lambda numbers: numbers
@@ -94,7 +94,7 @@ class Textbook(NamedTuple):
         return self if j in range(n + 1)[self.affected] else Textbook(self.convention)
 
     def gradient(self, case: Case, batch: Case, point: Numbers) -> Numbers:
-        """It sums over the batch, which is the whole case or one of its rows."""
+        """The gradient, summed over `batch`, which is the whole case or one of its rows."""
         slopes = []
         for j in range(case.n + 1):
             book = self.for_parameter(j, case.n)

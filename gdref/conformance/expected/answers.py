@@ -25,9 +25,9 @@ from ..settings import Declaration
 from . import bounds
 from .bounds import Matrix
 
-# Several times the cases of one check, so that the next file of a class finds them all.
+# The size of the caches. It holds every case of a check, so that --each computes them only once.
 REMEMBERED = 8192
-# The specification leaves the last digits of an eigenvalue open. All else is to the bit.
+# The specification does not fix the last digits of an eigenvalue. Every other result is exact.
 EIGENVALUE_ERROR = 1e-9
 FROM_EIGENVALUES = ("max_learning_rate", "condition_number")
 
@@ -80,7 +80,7 @@ def expect_gradient(case: Case, declared: Declaration) -> Expected:
 def expect_descend(case: Case, declared: Declaration) -> Expected:
     path = path_of(case, declared)
     allowed = bounds.of_run(case, declared, path)
-    # Any point from just before the first step at which it may stop will do.
+    # With a declared stopping rule, accept any point from just before the rule is first met.
     stop = first_stop(case, declared, path, allowed)
     if stop is not None:
         for j, values in enumerate(zip(*path[stop - 1 :])):
@@ -100,7 +100,7 @@ def expect_history(case: Case, declared: Declaration) -> Expected:
 
 
 def fewest_steps(case: Case, declared: Declaration) -> int:
-    """Those that a run must take, if it may stop before the first that meets a declared rule."""
+    """The fewest steps that a run may take, given the declared stopping rules."""
     if not (declared.min_step or declared.min_cost_change):
         return case.steps
     path = path_of(case, declared)
@@ -125,7 +125,7 @@ def path_of(case: Case, declared: Declaration) -> Matrix:
 
 
 def first_stop(case: Case, declared: Declaration, path: Matrix, blur: list[float]) -> int | None:
-    """The first step that meets a declared rule for stopping, if rounding is in its favour."""
+    """The first step that could meet a declared stopping rule, allowing for rounding error."""
     for step, (old, new) in enumerate(zip(path, path[1:]), start=1):
         if declared.min_step:
             move = max(abs(a - b) - 2 * error for a, b, error in zip(old, new, blur))
@@ -157,7 +157,7 @@ def expect_scaled(case: Case, declared: Declaration) -> Expected:
 
 
 def alone(answer: Callable[[Case, Declaration], list[float]], share: float = 0.0) -> Answer:
-    """An answer for `--exact`, which may be off by that share of itself."""
+    """An answer for `--exact`. The allowed relative error is `share`."""
 
     def expect(case: Case, declared: Declaration) -> Expected:
         values = answer(case, declared)

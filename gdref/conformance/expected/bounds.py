@@ -1,6 +1,7 @@
-"""How far rounding may take a sound implementation from the right answer.
+"""Bounds on the rounding error of a correct implementation.
 
-Section 12 of docs/spec.md derives each bound. It is γ times the formula on absolute values.
+Section 12 of docs/spec.md derives each bound. Most are γ times the value that the formula gives
+when every term in it is replaced by its absolute value.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from ..case import Case
 from ..settings import UNIT_ROUNDOFF, Declaration
 
 Matrix = list[list[float]]
-OTHER_ROUNDINGS = 8  # beside the m + n in the sums: converting inputs, and applying factors
+OTHER_ROUNDINGS = 8  # from converting inputs and applying factors, on top of the sums' m + n
 
 
 def gamma(case: Case, declared: Declaration) -> float:
@@ -46,7 +47,7 @@ def hessian(case: Case, c: float) -> Matrix:
 
 
 def smallest_eigenvalue(xs: Matrix) -> float:
-    """Of XᵀX, which is the Hessian of half_sse."""
+    """The smallest eigenvalue of XᵀX, which is the Hessian of half_sse."""
     largest = 2 / max_learning_rate(xs, convention="half_sse")
     return largest / condition_number(xs)
 
@@ -72,7 +73,7 @@ def of_cost(case: Case, declared: Declaration) -> float:
 
 
 def of_moved_cost(case: Case, declared: Declaration, drift: list[float]) -> float:
-    """How far the cost can move, if each parameter is off by its drift."""
+    """How much the cost can change if each parameter j is off by up to drift[j]."""
     moves = prediction_sizes(case, drift)
     errors = map(abs, errors_at(case, case.point))
     return c_of(case, declared) * (2 * dot(errors, moves) + dot(moves, moves))
@@ -84,7 +85,7 @@ def of_gradient(case: Case, declared: Declaration) -> list[float]:
 
 
 def of_run(case: Case, declared: Declaration, path: Matrix) -> list[float]:
-    """The error that each step makes, as the later steps carry it to the end of the path."""
+    """The allowed error at the end of a run: each step's error, propagated through later steps."""
     allowed = [0.0] * (case.n + 1)
     for made, effects in zip(reversed(step_errors(case, declared, path)), carried(case, declared)):
         allowed = [total + dot(row, made) for total, row in zip(allowed, effects)]
@@ -94,8 +95,8 @@ def of_run(case: Case, declared: Declaration, path: Matrix) -> list[float]:
 def along_run(case: Case, declared: Declaration, path: Matrix) -> Iterator[list[float]]:
     """The allowed error at each point of the path.
 
-    `of_run` for each point would take time in the square of the steps. So here every step counts
-    as having made the largest error of any step so far.
+    Calling `of_run` for each point would take quadratic time. This takes linear time, by assuming
+    that every step made the largest error of any step so far.
     """
     largest = [0.0] * (case.n + 1)
     totals = [[0.0] * (case.n + 1) for _ in largest]
@@ -127,7 +128,7 @@ def step_errors(case: Case, declared: Declaration, path: Matrix) -> Matrix:
 
 
 def carried(case: Case, declared: Declaration) -> Iterator[Matrix]:
-    """After 0, 1, 2, … steps: how far an error of 1 in parameter k moves parameter j, at [j][k]."""
+    """Yield a matrix for 0, 1, 2, … steps: [j][k] is the effect on θⱼ of an error of 1 in θₖ."""
     curvature = hessian(case, c_of(case, declared))
     in_turn = declared.update == "sequential"
 
@@ -150,7 +151,7 @@ def along_axis(axis: int, length: float, size: int) -> list[float]:
 def of_closed_form(case: Case, declared: Declaration, theta: list[float]) -> float:
     x_size = math.hypot(*(value for row in design(case) for value in row))
     disturbance = x_size * (x_size * math.hypot(*theta) + math.hypot(*case.ys))
-    smallest = smallest_eigenvalue(case.xs)  # 0 with dependent columns, where nothing bounds θ
+    smallest = smallest_eigenvalue(case.xs)  # 0 if the columns are dependent, so θ is not unique
     return gamma(case, declared) * len(theta) * disturbance / smallest if smallest else math.inf
 
 

@@ -1,4 +1,4 @@
-"""An implementation as the claims see it, and the comparisons that they make."""
+"""The implementation under test, and the comparisons that claims make with its answers."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Subject:
     declared: Declaration
 
     def answer(self, case: Case) -> tuple[list[float], list[float]]:
-        """The implementation's numbers, and how far rounding may have moved each."""
+        """The implementation's numbers and their allowed errors. An unexpected NaN or inf fails."""
         actual = self.ask(case)
         right = expected(case, self.declared)
         if not all(map(math.isfinite, actual)):
@@ -54,13 +54,13 @@ def first_recorded(case: Case, declared: Declaration, history: list[float]) -> i
 
     def misses(first: int) -> int:
         rows = zip(history, right.values[first:], right.allowed[first:])
-        return sum(not is_within(abs(value - wanted), error) for value, wanted, error in rows)
+        return [is_within(abs(value - wanted), error) for value, wanted, error in rows].count(False)
 
     return min(0, 1, key=misses)
 
 
 def is_within(excess: float, allowed: float) -> bool:
-    """NaN is not, as every comparison with it is false. An infinite allowance shows nothing."""
+    """False for NaN. Also false for an infinite allowance, which would let anything pass."""
     return excess <= allowed < math.inf
 
 
@@ -78,7 +78,7 @@ def require_close(
 def require_same_bits(
     case: Case, labels: Sequence[str], actual: Sequence[float], wanted: Sequence[float]
 ) -> None:
-    """Unlike ==, this tells −0 from 0, and takes NaN where the reference has no value."""
+    """Compare bit for bit. Unlike with ==, −0 differs from 0, and NaN matches NaN."""
     agree = [float(a).hex() == float(b).hex() for a, b in zip(actual, wanted)]
     require_all(agree, case, tabulated(labels, actual, wanted, [0.0] * len(labels)))
 

@@ -25,7 +25,7 @@ from ..settings import Declaration
 from .claim import TABLES_DRAWN, Claim, FromTable, cases_in
 
 DESCEND = ["descend"]
-ERROR_LENGTH = "length of the errors"
+ERROR_LENGTH = "sqrt(sum of squared errors)"
 THE_RUN = ["STEP-1", "SEQ-1", "LOOP-1"]
 
 
@@ -52,7 +52,7 @@ def error_length(case: Case, point: list[float]) -> float:
 
 
 def blur(case: Case, point: list[float], allowed: list[float]) -> float:
-    """How far errors in the parameters, and its own rounding, can move `error_length`."""
+    """How much `error_length` can change through errors in the parameters and its own rounding."""
     return math.hypot(*prediction_sizes(case, allowed)) + 4 * math.ulp(error_length(case, point))
 
 
@@ -76,7 +76,7 @@ def runs_that_tempt(declared: Declaration, operation: str) -> Iterator[Case]:
 
 run_repeats_the_step = Claim(
     "LOOP-1",
-    "a run is that step, repeated",
+    "a run repeats the update, once for each step",
     DESCEND,
     after=["STEP-1", "SEQ-1"],
     first=[partial(by_hand, steps=2)],
@@ -92,7 +92,7 @@ def longest_run(declared: Declaration, operation: str) -> Iterator[Case]:
 
 history_follows_the_run = Claim(
     "LOOP-1",
-    "the history holds the cost before each step, after each step, or both ends",
+    "the history holds the cost before each step, after each step, or both",
     [HISTORY],
     after=THE_RUN,
     builds_on=DESCEND,
@@ -166,17 +166,21 @@ def stays_at_minimum(subject: Subject, case: Case) -> None:
 
 
 def one_sided(drawn: Drawn, declared: Declaration, operation: str) -> Case:
-    """Positive x and errors of one sign put some error along the Hessian's top eigenvector."""
+    """A case that must diverge if α is above the limit.
+
+    x is positive and all errors have one sign, so the start is sure to have some error along the
+    Hessian's top eigenvector.
+    """
     case = as_drawn(drawn._replace(x_power=-1, y_power=-1), operation).from_zero()
     case = replace(case, xs=[[abs(x) or 1.0 for x in row] for row in case.xs])
     case = with_errors(case, declared, [-abs(y) or -1.0 for y in case.ys])
-    # 3% off the limit, that error changes by 1.06²⁵⁰, or two million times.
+    # With α 3% above the limit, that error grows by a factor of 1.06²⁵⁰, which is two million.
     return replace(case, steps=250)
 
 
 @Claim(
     "RATE-1",
-    "it converges below the limit and diverges above it",
+    "it converges if alpha is below its limit, and diverges if alpha is above it",
     DESCEND,
     after=THE_RUN,
     is_about_descent=True,
@@ -188,13 +192,13 @@ def limit_parts_convergence_from_divergence(subject: Subject, case: Case) -> Non
     for share, require, growth in (0.97, require_at_most, 1), (1.03, require_at_least, 100):
         run = replace(case, alpha=share * rate_limit(case, subject.declared))
         point, allowed = subject.answer(run)
-        label = f"{ERROR_LENGTH} after a run at {share:.0%} of the limit"
+        label = f"{ERROR_LENGTH} with alpha at {share:.0%} of its limit"
         require(run, label, error_length(case, point), growth * start, blur(case, point, allowed))
 
 
 @Claim(
     "RATE-2",
-    "below the limit the cost never rises",
+    "the cost never rises if alpha is below its limit",
     DESCEND,
     after=THE_RUN,
     update="simultaneous",
@@ -205,9 +209,9 @@ def cost_never_rises(subject: Subject, case: Case) -> None:
     old, old_error = subject.answer(case)
     new, new_error = subject.answer(later)
     allowed = blur(case, old, old_error) + blur(case, new, new_error)
-    start, label = error_length(case, case.point), f"{ERROR_LENGTH}, against the start"
+    start, label = error_length(case, case.point), f"{ERROR_LENGTH}, compared with the start"
     require_at_most(case, label, error_length(case, old), start, blur(case, old, old_error))
-    label = f"{ERROR_LENGTH}, against one step before"
+    label = f"{ERROR_LENGTH}, compared with the step before"
     require_at_most(later, label, error_length(case, new), error_length(case, old), allowed)
 
 
@@ -216,7 +220,7 @@ sequential_cost_never_rises = replace(cost_never_rises, clause="SEQ-2", update="
 
 @Claim(
     "RATE-3",
-    "below the limit the steps shrink",
+    "the steps get shorter if alpha is below its limit",
     DESCEND,
     after=THE_RUN,
     is_about_descent=True,
@@ -226,11 +230,11 @@ def steps_shrink(subject: Subject, case: Case) -> None:
     runs = [replace(case, steps=case.steps + more) for more in range(3)]
     (first, second, third), errors = zip(*map(subject.answer, runs))
     allowed = 2 * sum(math.hypot(*error) for error in errors)
-    label = "the last step's length, against the one before"
+    label = "the last step's length, compared with the one before"
     require_at_most(runs[-1], label, math.dist(second, third), math.dist(first, second), allowed)
 
 
-DECAY = 20  # a long run shrinks its distance from the minimum by e to this power
+DECAY = 20  # a long run divides its distance from the minimum by exp(DECAY)
 
 
 def long_runs(drawn: Drawn, declared: Declaration, operation: str) -> Case | None:
@@ -239,7 +243,7 @@ def long_runs(drawn: Drawn, declared: Declaration, operation: str) -> Case | Non
         return None
     flattest = 2 * c_of(case, declared) * smallest_eigenvalue(case.xs)
     if case.m % 2 == 0 and declared.takes(case.n + 1):
-        # A copied column frees the parameters, but lowers no other eigenvalue.
+        # With a copied column the best parameters are not unique, but convergence is no slower.
         case = replace(case, xs=[row + row[:1] for row in case.xs], w=[*case.w, 0.0])
     case = as_run(case, declared, steps=1, share=0.45)
     return replace(case, steps=math.ceil(DECAY / (case.alpha * flattest)))

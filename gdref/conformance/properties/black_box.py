@@ -1,4 +1,4 @@
-"""The claim on a routine that keeps its α, its steps and its start to itself."""
+"""The claim for `fit`, a black box that chooses its own α, number of steps and start."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def fit_is_near_the_best_line(subject: Subject, case: Case) -> None:
     bound = subject.declared.tolerance or 0.0
     if not is_within(distance - bound, blur):
         row = Comparison(
-            name="distance from the best predictions, in deviations of y",
+            name="distance from the best predictions / standard deviation of y",
             expected=f"<= {bound}",
             actual=distance,
             allowed_error=blur,
@@ -44,7 +44,7 @@ def fit_is_near_the_best_line(subject: Subject, case: Case) -> None:
 
 
 def distance_between(case: Case, point: list[float], other: list[float]) -> float:
-    """The root mean square of the gaps between two lines' predictions, over y's deviation."""
+    """The RMS difference between two lines' predictions, divided by y's standard deviation."""
     predictions = (predict(case.xs, line[:-1], line[-1]) for line in (point, other))
     return math.dist(*predictions) / math.sqrt(case.m) / pstdev(case.ys)
 
@@ -54,11 +54,11 @@ def how_it_misses(case: Case, point: list[float], best: list[float], distance: f
         return f"w = [{', '.join(f'{value:.6g}' for value in line[:-1])}], b = {line[-1]:.6g}"
 
     text = (
-        f"it ended {distance:.3g} of y's standard deviation from the best predictions.\n"
+        f"its predictions miss the best ones by {distance:.3g} times y's standard deviation.\n"
         f"It gives {spelled(point)}, and the best line is {spelled(best)}."
     )
     if point[-1] == 0 and best[-1] != 0:
         return f"{text}\nIts intercept is exactly 0."
     if distance < distance_between(case, case.point, best):  # it is nearer than zeros would be
-        return f"{text}\nIt may be unfinished: do more steps bring it closer?"
+        return f"{text}\nIt may not have converged yet: do more steps bring it closer?"
     return text

@@ -16,28 +16,31 @@ from ..settings import Declaration
 TABLES_DRAWN = 30  # for one check
 
 Holds = Callable[[Subject, Case], None]  # raises Failure if the claim does not hold
-# Both are given the operation that is being tried. None stands for a table that does not suit.
+# Both of these take the operation's name. FromTable returns None if the table does not suit it.
 FromTable = Callable[[Drawn, Declaration, str], Optional[Case]]
 Cases = Callable[[Declaration, str], Iterable[Case]]
 
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """Alone, it says that the answer is the reference's. As a decorator, it takes another test."""
+    """By default, a claim is that the implementation's answers match gdref's.
+
+    Used as a decorator, it tests the decorated function instead.
+    """
 
     clause: str
     title: str
     operations: Sequence[str]  # it is tried on each of these that is offered
     also_needs: Sequence[str] = ()
-    after: Sequence[str] = ()  # clauses that it builds on: if one fails, this would only echo it
-    builds_on: Sequence[str] = ()  # other operations whose failure of those clauses counts
-    flag: str | None = None  # the declaration that it is listed only with
-    update: str | None = None  # the only declared update under which it is listed
+    after: Sequence[str] = ()  # it is skipped if one of these clauses failed, as it would fail too
+    builds_on: Sequence[str] = ()  # it is also skipped if these operations failed those clauses
+    flag: str | None = None  # it applies only if this setting is given
+    update: str | None = None  # it applies only to this update
     is_about_descent: bool = False  # it is listed, but not checked, under the sequential update
     first: Sequence[Cases] = ()  # tried before the random cases
     random: FromTable | None = None
     examples: int = 12  # of the random cases, at most
-    last: Sequence[Cases] = ()  # tried after them, as they cannot be shrunk
+    last: Sequence[Cases] = ()  # tried after the random cases, because these cannot be shrunk
     holds: Holds = matches_formula
 
     @property
@@ -53,7 +56,7 @@ class Claim:
 
 
 def cases_in(vectors: Callable[[Declaration], Iterable[Vector]], clause: str = "") -> Cases:
-    """Those of one clause, or else of all."""
+    """The cases of these vectors, or only those for `clause` if it is given."""
 
     def cases(declared: Declaration, operation: str) -> Iterable[Case]:
         for vector in vectors(declared):
@@ -64,5 +67,5 @@ def cases_in(vectors: Callable[[Declaration], Iterable[Vector]], clause: str = "
 
 
 def claims_in(module: ModuleType) -> list[Claim]:
-    """In the order in which they are written."""
+    """The module's claims, in the order in which they are written."""
     return [value for value in vars(module).values() if isinstance(value, Claim)]

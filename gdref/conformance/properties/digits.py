@@ -1,4 +1,4 @@
-"""Grade the hard cases in correct digits. They fail no ordinary implementation."""
+"""Count the correct digits on the hard cases. This does not affect the verdict."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ MOST_DIGITS = 15
 
 
 def grades(subject: Subject, operations: list[str]) -> dict[str, float | None]:
-    """Correct digits in the worst number, or None where there was no answer."""
+    """For each hard case, the correct digits in the least accurate number, or None if no answer."""
     found: dict[str, float | None] = {}
     for title, case in hard_cases():
         if case.operation in operations and subject.declared.takes(case.n):

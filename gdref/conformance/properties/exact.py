@@ -1,4 +1,4 @@
-"""What a port must satisfy as well, under `--exact`."""
+"""The further claims that a port must satisfy under `--exact`."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ factor = exactly(
 rounded_once = replace(
     exactly(
         "ROUND-1",
-        "each result is exact and rounded once, and a step is never fused",
+        "each result is computed exactly and rounded once, with no fused multiply-add in a step",
         list(BASIC_OPERATIONS),
         any_valid,
         after=TO_WITHIN_ROUNDING,
@@ -85,7 +85,7 @@ def rows_may_be_reversed(subject: Subject, case: Case) -> None:
 
 @Claim(
     "ROUND-3",
-    "a run has the bits of steps taken from the gradient of the rows",
+    "descend gives the same bits as a loop that calls gradient",
     ["descend"],
     also_needs=["gradient"],
     flag="exact",
@@ -106,13 +106,17 @@ constant_tenth = exactly(
 )
 dependence = exactly(
     "LSQ-2",
-    "a column that those before it reproduce, up to rounding, gets weight 0",
+    "a column that depends linearly on earlier ones, up to rounding, gets weight 0",
     ["least_squares", "dependent_columns"],
     after=BITS,
 )
 intercept = exactly("LSQ-3", "the best b is the mean of y - w.x", ["best_intercept"], general)
-r_squared = exactly("LSQ-4", "r_squared is that of the rounded line", ["r_squared"], solvable)
-refusal = exactly("ROUND-4", "a line that floats cannot hold is refused", ["precision_lost"])
+r_squared = exactly(
+    "LSQ-4", "r_squared is computed from the rounded w and b", ["r_squared"], solvable
+)
+refusal = exactly(
+    "ROUND-4", "it refuses a line that floats cannot represent accurately", ["precision_lost"]
+)
 fit = exactly("FIT-1", "fit gives the closed form's line", ["fit"], solvable)
 limit = exactly(
     "RATE-1",
@@ -128,7 +132,7 @@ condition = exactly(
 )
 unscaling = exactly(
     "SCALE-5",
-    "scaling inverts, and a line can be unscaled",
+    "scaling can be undone, for the data and for a fitted line",
     [f"{scaler}_{method}" for scaler in SCALERS for method in ("inverse", "unscale")],
     varied,
 )
@@ -137,7 +141,7 @@ bad_input = exactly("INPUT-1", "input that is not valid is an error", ["invalid_
 
 
 def ends_at_the_same_step(subject: Subject, case: Case) -> None:
-    """The cost and the status are left to STOP-2."""
+    """Compare w, b and the number of steps. STOP-2 tests the cost and the status."""
     columns = case.labels(), subject.ask(case), expected(case, subject.declared).values
     rows = [row for row in zip(*columns) if not row[0].startswith(("cost", "status"))]
     require_same_bits(case, *zip(*rows))
@@ -145,7 +149,7 @@ def ends_at_the_same_step(subject: Subject, case: Case) -> None:
 
 end_of_run = exactly(
     "STOP-1",
-    "a run ends after its steps, or after a small one",
+    "a run ends after all its steps, or after a step smaller than min_step",
     ["descend_status"],
     after=BITS,
     holds=ends_at_the_same_step,

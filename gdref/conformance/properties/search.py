@@ -21,16 +21,17 @@ from ..failure import Failure, Kind
 from ..settings import Declaration
 from .claim import TABLES_DRAWN, Cases, Claim
 
-# Shrinking is limited by requests, not by the clock, so that runs repeat. A restart is dear.
+# Shrinking is limited by a count of requests, not by time, so that results are repeatable. A crash
+# counts as many requests, because restarting the program is slow.
 SHRINK_BUDGET = 600
 CRASH_COST = 50
 TABLES_SEARCHED = 100
 BYTES_FOR_A_TABLE = 2048
-REMEMBERED = 512  # lists of cases: a few checks' worth, so that a class draws them only once
+REMEMBERED = 512  # lists of cases to cache, so that --each draws them only once
 
 
 class Enough(BaseException):
-    """Ends the shrinking. Hypothesis lets it through, as it is no Exception."""
+    """Ends the shrinking. It is not an Exception, so Hypothesis does not catch it."""
 
 
 def first_failure(subject: Subject, claim: Claim, operation: str, seed: int) -> Failure | None:
@@ -46,7 +47,7 @@ def first_failure(subject: Subject, claim: Claim, operation: str, seed: int) -> 
     random = random_cases(claim, declared, operation, seed)
     found = failures([*first, *random, *last])
     failure = earliest = next(found, None)
-    if failure and failure.kind is Kind.ERROR:  # on another table it may give a wrong answer
+    if failure and failure.kind is Kind.ERROR:  # look for a wrong answer on another table too
         other = next((other for other in found if other.kind is not Kind.ERROR), failure)
         failure = other if other.kind is Kind.WRONG_ANSWER else failure
     if failure is None or failure.is_stuck:
@@ -54,7 +55,7 @@ def first_failure(subject: Subject, claim: Claim, operation: str, seed: int) -> 
 
     if failure.case in random:
         failure = shrunk(subject, claim, operation, seed, failure.kind) or failure
-    elif operation != "fit":  # a long table makes a poor example, so its first rows are tried alone
+    elif operation != "fit":  # a long table is hard to read, so see if its first rows fail too
         shorter = [first_rows(failure.case, m) for m in range(MOST_DISTINCT_ROWS, failure.case.m)]
         failure = next((f for f in failures(shorter) if f.kind is failure.kind), failure)
     if earliest and earliest.kind is not failure.kind:
@@ -77,7 +78,10 @@ def random_cases(claim: Claim, declared: Declaration, operation: str, seed: int)
 
 @lru_cache(maxsize=REMEMBERED)
 def drawn(features: range, seed: int) -> list[Drawn]:
-    """From random bytes. A search would mix in the constants of whatever modules are loaded."""
+    """Draw tables from seeded random bytes.
+
+    A normal Hypothesis run would mix in constants from whichever modules happen to be loaded.
+    """
     found: list[Drawn] = []
     source = Random(seed)
     with no_files_left():
@@ -99,7 +103,7 @@ def shrunk(subject: Subject, claim: Claim, operation: str, seed: int, kind: Kind
         if budget <= 0:
             raise Enough
         try:
-            if case := claim.random and claim.random(table, subject.declared, operation):
+            if claim.random and (case := claim.random(table, subject.declared, operation)):
                 claim.holds(subject, case)
         except Failure as failure:
             if failure.is_stuck:
@@ -111,7 +115,7 @@ def shrunk(subject: Subject, claim: Claim, operation: str, seed: int, kind: Kind
                 failures.append(failure)
                 raise
 
-    # A subject that fails only now and then has failed all the same.
+    # Flaky is no error here: an implementation that fails only sometimes has still failed.
     with suppress(Failure, Enough, hypothesis.errors.Flaky), no_files_left():
         as_test(widths(subject.declared), seed, attempt)()
     return failures[-1] if failures else None
@@ -138,8 +142,8 @@ def as_test(features: range, seed: int, visit: Callable[[Drawn], None]) -> Any:
 
 @contextmanager
 def no_files_left() -> Iterator[None]:
-    """Hypothesis would keep its caches in the user's folder."""
-    # It has no public way to read the setting that does not also fix it at its default.
+    """Keep Hypothesis from writing its caches into the user's folder."""
+    # The public way to read this setting would also set it to its default.
     before = getattr(hypothesis.configuration, "__hypothesis_home_directory", None)
     with tempfile.TemporaryDirectory() as folder:
         set_hypothesis_home_dir(folder)

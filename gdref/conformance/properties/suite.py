@@ -19,16 +19,16 @@ from .search import first_failure
 
 PASSED, FAILED, NOT_CHECKED, ERROR = "passed", "failed", "not checked", "error"
 EVERY_CLAIM = claims_in(basic) + claims_in(black_box) + claims_in(exact)
-MOST_WAITS = 2  # for a first reply, before the implementation is given up
+MOST_WAITS = 2  # give up if this many operations hang before any has replied
 
 
 @dataclass(frozen=True)
 class Result:
     claim: Claim
-    operation: str = ""  # the one that it was tried on, if it was
+    operation: str = ""  # the operation that was tested, or empty if none was
     failure: Failure | None = None
     obstacle: str = ""  # why it was not tried
-    waits_for: str = ""  # the failed clause that is the obstacle, if one is
+    waits_for: str = ""  # the failed clause that it was skipped for, if any
 
     @property
     def status(self) -> str:
@@ -40,7 +40,7 @@ class Result:
 @dataclass(frozen=True)
 class Offer:
     operations: list[str]
-    stuck: dict[str, Failure]  # those that hang, flood or cannot load on the simplest request
+    stuck: dict[str, Failure]  # operations that hang, flood or cannot load on the simplest request
 
 
 def claims_under(declared: Declaration) -> list[Claim]:
@@ -73,12 +73,12 @@ def simplest_case(operation: str, declared: Declaration) -> Case:
     if operation == "fit":
         return next(gentle_cases(declared))
     case = made_up(operation, TABLES["uncentred"], declared).from_zero()
-    # No other operation's reply is as long as this history, so none can pass for it.
+    # Ask for a history longer than any other operation's reply, so that the two cannot be confused.
     return as_run(case, declared, steps=(case.m + 1) * case.n + 2 if operation == HISTORY else 1)
 
 
 def survey(subject: Subject, plan: Plan) -> Offer:
-    """Ask for each operation once."""
+    """Find out which operations are offered, by asking for each once."""
     operations = [name for name in operations_under(subject.declared) if name != HISTORY]
     problems: dict[str, Failure] = {}
     stuck: dict[str, Failure] = {}
@@ -106,7 +106,11 @@ def survey(subject: Subject, plan: Plan) -> Offer:
 
 
 def offers_history(subject: Subject, stuck: dict[str, Failure]) -> bool:
-    """A program that does not know of it may fail on it, or take it for another operation."""
+    """Whether it offers `cost_history`.
+
+    A program that does not know this operation may crash, or treat it as another one. So a bad
+    reply counts only if the program replies `unsupported` to a made-up operation.
+    """
     case = simplest_case(HISTORY, subject.declared)
     try:
         if len(subject.ask(case)) >= case.steps:
@@ -144,26 +148,23 @@ def try_claims(subject: Subject, plan: Plan, offer: Offer) -> list[Result]:
             continue
         for operation in filter(offer.operations.__contains__, claim.operations):
             stuck = offer.stuck.get(operation)
-            # An operation that cannot load says so once, whatever else has failed.
+            # Report once that an operation cannot load, even if an earlier clause has failed.
             is_unloaded = stuck and stuck.kind is Kind.NO_VERDICT
             must_say_so = is_unloaded and not any(result.failure is stuck for result in results)
             cause = failed_before(claim, operation, results)
             if cause and not must_say_so:
-                results.append(Result(claim, obstacle=f"waits for {cause}", waits_for=cause))
+                results.append(Result(claim, obstacle=f"needs {cause} to pass", waits_for=cause))
             else:
                 failure = stuck or first_failure(subject, claim, operation, plan.seed)
-                results.append(Result(claim, operation, failure))
+                results.append(Result(claim, operation=operation, failure=failure))
     return results
 
 
 def failed_before(claim: Claim, operation: str, results: list[Result]) -> str:
-    """A failed clause that this claim would only echo. Exact claims build on every operation."""
+    """The failed clause, if any, that would make this claim fail for the same reason."""
+    used = [operation, *claim.also_needs, *claim.builds_on]
     for result in results:
-        is_related = claim.is_exact or result.operation in [
-            operation,
-            *claim.also_needs,
-            *claim.builds_on,
-        ]
+        is_related = claim.is_exact or result.operation in used
         if result.failure and is_related and result.claim.clause in claim.after:
             return result.claim.clause
     return ""
@@ -176,8 +177,7 @@ def obstacle_to(claim: Claim, plan: Plan, offer: Offer) -> str:
         return "left out by --skip"
     missing = [name for name in claim.also_needs if name not in offer.operations]
     if not any(name in offer.operations for name in claim.operations):
-        first, *others = claim.operations
-        missing.insert(0, f"{first} or the like" if others else first)
+        missing.insert(0, " or ".join(claim.operations))
     if missing:
         return f"needs {' and '.join(missing)}"
     if claim.is_about_descent and plan.declared.update != "simultaneous":

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def as_error_object(message: str) -> dict[str, Any]:
-    """It has the keys of a verdict, all empty."""
+    """An object with the same keys as a normal report, all empty except `error`."""
     return {
         "ok": False,
         "error": message,

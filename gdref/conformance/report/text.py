@@ -16,8 +16,8 @@ from ..verdict import Verdict
 from .finding import Caller, aligned, described, main_finding
 
 NOT_DESCENT = "This is not gradient descent: it was checked as the sequential update."
-NO_PATH = "fit is a black box: the path was not checked, only the line that it ends on."
-NO_STOP = "The rule for stopping was allowed for, but not tested: code that ignores it passes too."
+NO_PATH = "Only the line that fit returns was checked, not the steps that it took to get there."
+NO_STOP = "The stopping rule was not tested: code that never stops early passes too."
 NO_REDUNDANCY = "least_squares was not tried on a redundant column, such as a copy or a constant."
 
 
@@ -31,7 +31,7 @@ def full_report(verdict: Verdict, caller: Caller, verbose: bool = False) -> str:
 
 def details(verdict: Verdict) -> Iterator[str]:
     reach = (
-        f"This check cannot reach {beyond_reach(verdict)} of the specification's"
+        f"This check cannot test {beyond_reach(verdict)} of the specification's"
         f" {len(clauses_in_specification())} clauses. The other {len(verdict.by_clause)}:"
     )
     yield "\n".join([reach, *clause_lines(verdict)])
@@ -40,7 +40,10 @@ def details(verdict: Verdict) -> Iterator[str]:
             [name, "no answer" if digits is None else f"{digits:4} digits right"]
             for name, digits in verdict.grades.items()
         ]
-        yield f"Hard cases, graded up to {MOST_DIGITS} digits. These fail nothing.\n{aligned(rows)}"
+        yield (
+            f"Accuracy on hard cases, out of {MOST_DIGITS} digits."
+            f" This does not affect the result.\n{aligned(rows)}"
+        )
 
 
 def clause_lines(verdict: Verdict) -> Iterator[str]:
@@ -53,12 +56,12 @@ def clause_lines(verdict: Verdict) -> Iterator[str]:
             yield f"{result.status:<12}{clause:<9}{result.claim.title}{reason}"
     if waiting:
         clauses = ", ".join(clause for group in waiting.values() for clause in group)
-        yield f"{NOT_CHECKED:<12}{clauses} (waiting for {', '.join(waiting)})"
+        yield f"{NOT_CHECKED:<12}{clauses} (fix {', '.join(waiting)} first)"
 
 
 @cache
 def clauses_in_specification() -> set[str]:
-    """The specification is not installed, but the core cites each of its clauses, as [STEP-1]."""
+    """Read them from the core, which cites each as in [STEP-1]. docs/spec.md is not installed."""
     modules = [file for file in files("gdref").iterdir() if file.name.endswith(".py")]
     source = "".join(file.read_text(encoding="utf-8") for file in modules)
     return set(re.findall(r"\[([A-Z]+-\d+)\]", source))
@@ -78,7 +81,7 @@ def summary(verdict: Verdict, caller: Caller) -> Iterator[str]:
 
 
 def notes(verdict: Verdict) -> Iterator[str]:
-    """What a pass does not show."""
+    """Warnings about what the check did not test."""
     declared, checked = verdict.plan.declared, verdict.operations
     if declared.update == "sequential":
         yield NOT_DESCENT
@@ -91,7 +94,7 @@ def notes(verdict: Verdict) -> Iterator[str]:
 
 
 def one_line(verdict: Verdict, caller: Caller) -> str:
-    """For a table of many implementations."""
+    """The verdict on one line, for a class's table of marks."""
     if verdict.ok:
         return f"checked {', '.join(verdict.operations)}"
     gravest, *others = verdict.findings

@@ -48,7 +48,7 @@ static const gdref_case gdref_cases[GDREF_CASE_COUNT] = {{
 
 #endif"""
 FLOAT = "typedef float gdref_real;"
-# Where a double has 32 bits, as on AVR, right code would miss these bounds.
+# On some chips, such as AVR, a double has 32 bits, and correct code would fail these cases.
 DOUBLE = """\
 #include <float.h>
 #if DBL_MANT_DIG < 53

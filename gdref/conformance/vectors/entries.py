@@ -23,15 +23,15 @@ class Answered(NamedTuple):
 
 
 def answered(declared: Declaration, max_rows: int | None) -> Iterator[Answered]:
-    """Cases past a limit are left out, never cut down, as an id keeps its data."""
+    """Leave out the cases that are too large. They are never shortened, as an id fixes its data."""
     unlimited = replace(declared, max_features=None)
     vectors = [*published(unlimited), *(exact_vectors(unlimited) if declared.exact else ())]
     for vector in [*vectors, *real_shapes(unlimited)]:
         case = vector.case
-        if not declared.takes(case.n) or case.m > (max_rows or case.m):
+        if not declared.takes(case.n) or (max_rows and case.m > max_rows):
             continue
         values, allowed = expected(case, unlimited)
-        # JSON has no way to write these, and a runner no way to subtract them.
+        # JSON cannot hold infinity or NaN, and a runner could not compare them by subtraction.
         if not all(map(math.isfinite, flattened([case.xs, case.ys, case.point, values]))):
             continue
         if declared.exact and case.operation not in FROM_EIGENVALUES:
@@ -40,7 +40,7 @@ def answered(declared: Declaration, max_rows: int | None) -> Iterator[Answered]:
 
 
 def rounded_up(value: float) -> float:
-    """To two digits, so that the last bits of a bound do not change the published file."""
+    """Round up to two digits, so that the last bits of a bound cannot change the published file."""
     mantissa, exponent = f"{value:.6e}".split("e")
     return float(f"{math.ceil(float(mantissa) * 10)}e{int(exponent) - 1}")
 

@@ -25,8 +25,8 @@ RIGHT_TERMS = {
     "dw": "(w*x + b - y)*x",
     "db": "w*x + b - y",
 }
-# Other terms that are tried whole, as no sum of products of w, b, x and y gives them.
-# Where a column meets a flat vector, or a whole sum is squared, a mean is left behind.
+# Terms that are tried as they stand, because no sum of products of w, b, x and y equals them. Those
+# with a mean come from broadcasting, or from squaring a whole sum.
 OTHER_TERMS = [
     "abs(w*x + b - y)",
     "(w*x + b - y_mean)**2 + (y - y_mean)**2",
@@ -65,7 +65,7 @@ class Part(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """What the terms are taken over."""
+    """How to evaluate the terms: over which rows, and at the old or the updated parameters."""
 
     rows: str = ALL_ROWS
     sees_new: str = ""  # "w" or "b", if that parameter has already moved
@@ -90,7 +90,7 @@ class Formula:
         )
 
     def on_sizes(self) -> Formula:
-        """With every sign a plus. On absolute values it bounds all that is added up."""
+        """The formula with every minus made a plus, for bounding its rounding error."""
         parts = (
             Part(coefficient=abs(coefficient), law=law, term=term.replace(" - ", " + "))
             for coefficient, law, term in self.parts
@@ -108,13 +108,13 @@ def compiled(expression: str) -> CodeType:
 
 
 def evaluate(expression: str, variables: Variables) -> float:
-    """Expressions are built from this package's own terms and from numbers, never from replies."""
+    """eval is safe here: expressions hold only our own terms and numbers, never a reply's text."""
     value: float = eval(compiled(expression), variables)
     return value
 
 
 def variables_for(rows: list[tuple[float, float]], w: float, b: float, alpha: float) -> Variables:
-    """x is that of the first row, for a prediction."""
+    """The variables for `evaluate`. x is the first row's, which a prediction uses."""
     variables = {"rows": rows, "m": len(rows), "w": w, "b": b, "alpha": alpha, "x": rows[0][0]}
     return variables | {name: evaluate(mean, variables) for name, mean in MEANS.items()}
 

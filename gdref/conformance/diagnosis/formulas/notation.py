@@ -1,4 +1,4 @@
-"""Write a formula as Python, and as a person would."""
+"""Write a formula as a Python expression, or in mathematical notation."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ NAMES = {"predict": "f(x)", "cost": "J", "dw": "dw", "db": "db"}
 
 
 def as_python(quantity: str, formulas: dict[str, Formula]) -> str:
-    """Over `rows`, `m`, `w`, `b` and `alpha`, or `x` for a prediction."""
+    """An expression in `rows`, `m`, `w`, `b` and `alpha`. A prediction uses `x` for the row."""
     formula = formulas[quantity]
     expression = written(formula, lambda term: summed(term, formula.reading.rows))
     if formula.reading.is_root:
@@ -72,7 +72,7 @@ def is_about_rows(term: str) -> bool:
 
 
 def gathered(parts: Iterable[Part]) -> Iterator[Part]:
-    """Products of letters that share a law become one term, factored if it can be."""
+    """Combine the products that have the same divisor into one term, and factor it if possible."""
     polynomials: dict[Law, Polynomial] = defaultdict(dict)
     for part in parts:
         if re.fullmatch(rf"1|[{LETTERS}*]+", part.term):
@@ -81,7 +81,7 @@ def gathered(parts: Iterable[Part]) -> Iterator[Part]:
         else:
             yield part
     for law, polynomial in polynomials.items():
-        # A ridge term, say, stands apart from the sum over rows.
+        # A term with no x or y and its own coefficient, such as a ridge penalty, is kept separate.
         sizes = {abs(value) for letters, value in polynomial.items() if is_about_rows(letters)}
         apart = {
             letters: value
@@ -116,7 +116,7 @@ def factored(polynomial: Polynomial) -> str:
 
 
 def square_root(polynomial: Polynomial) -> Polynomial | None:
-    """If the root's first term is a, each other term t shows in the square as 2·a·t."""
+    """The root of a perfect square, or None. In (a + t + …)², each term t appears as 2·a·t."""
     leading = min(polynomial, key=writing_order)
     first = Counter(leading[::2])
     root = {

@@ -1,7 +1,7 @@
 """Recover the formula that an implementation computes, by least squares on its answers.
 
 1. At one m and α, fit many terms at once, and keep the few that are needed.
-2. Fit those again at other m and α, and find the law that each coefficient follows.
+2. Fit those again at other m and α, to find each coefficient's law, such as 1/m or 1/(m − 1).
 3. Accept the formula only if it predicts fresh probes within the rounding bound.
 """
 
@@ -51,14 +51,14 @@ DIVISORS = ["m", "1", "m - 1", "m + 1", "m**2", "1/m"]
 LAWS = [Law(divisor, alpha_power) for alpha_power in (0, -1, 1) for divisor in DIVISORS]
 MOST_TERMS = 12  # a longer formula would explain nothing
 SPARE_PROBES = 8  # beyond the number of terms, so that a fit can fail
-SLACK = 2.0  # how far a coefficient may be moved to a round number, in units of its doubt
+SLACK = 2.0  # how far a coefficient may be rounded, as a multiple of its uncertainty
 FRESH_ALPHA = 0.007  # unlike the α of any setting
 FRESH_ROWS = (4, 6, 7, 9, 11, 20, 70, MOST_ROWS)
-FRESH_Y_SCALES = (1e-3, 1e3, 1e8)  # to meet a clip or a floor
+FRESH_Y_SCALES = (1e-3, 1e3, 1e8)  # to expose clipping of small or large values
 
 
 class Estimate(NamedTuple):
-    """A coefficient at one setting."""
+    """A coefficient as measured at one m and α. `doubt` is its uncertainty."""
 
     setting: Setting
     value: float
@@ -66,7 +66,7 @@ class Estimate(NamedTuple):
 
 
 def products(parameter_degree: int, data: str) -> list[str]:
-    """Each product of w and b up to that degree, times each of the data up to a cube."""
+    """Every product of w and b up to that degree, times every product of `data` up to degree 3."""
 
     def up_to(degree: int, letters: str) -> list[tuple[str, ...]]:
         degrees = range(degree, -1, -1)
@@ -82,7 +82,7 @@ def products(parameter_degree: int, data: str) -> list[str]:
 def candidates(
     operation: str, quantity: str, skips_rows: bool
 ) -> Iterator[tuple[Reading, list[str]]]:
-    """Families of terms, from the likeliest and cheapest on."""
+    """Sets of terms to fit, with the likeliest and cheapest first."""
     if quantity == "predict":
         yield Reading(rows=NO_SUM), [RIGHT_TERMS[quantity]]
         yield Reading(rows=NO_SUM), products(2, "x")
@@ -106,7 +106,7 @@ def candidates(
 
 
 def solve(columns: list[list[float]], targets: list[float]) -> list[float]:
-    """The weights of the columns. If floats cannot hold them, they are zeros, which fit nothing."""
+    """The least-squares coefficients of the columns, or zeros if floats cannot represent them."""
     try:
         return least_squares(list(zip(*columns)), targets, intercept=False).w
     except GdrefError:
@@ -143,7 +143,7 @@ def allowed_misfit(
 
 
 def needed_terms(terms: list[str], reading: Reading, samples: list[Sample]) -> list[str]:
-    """The fewest of the weightiest terms that fit the samples, or none if no few do."""
+    """The fewest terms that fit the samples, taking the largest first. Empty if none fit."""
 
     @cache
     def fitted(some: tuple[str, ...]) -> Fit:
@@ -172,9 +172,10 @@ def roundest(value: float, tolerance: float) -> float:
 
 
 def parts_for(term: str, estimates: list[Estimate]) -> list[Part]:
-    """The term with the law that its coefficient follows, or with two, as in Σ b / m + λ·b.
+    """Find how the term's coefficient depends on m and α. It may need two laws: Σ b / m + λ·b.
 
-    There are none if several fit, as 1/m and 1/5 both do when the replies have few digits.
+    The result is empty if several laws fit. For example, 1/m and 1/5 both fit if the replies have
+    few digits.
     """
     for count in 1, 2:
         tried = (parts_under(laws, term, estimates) for laws in combinations(LAWS, count))
@@ -197,7 +198,7 @@ def parts_under(laws: Sequence[Law], term: str, estimates: list[Estimate]) -> li
 
 
 def can_be_written(formula: Formula, others: dict[str, Formula]) -> bool:
-    """One that sees a parameter's new value needs the formula of that parameter's move."""
+    """A formula that uses the updated w can be written only if dw is known, and likewise for b."""
     moved = formula.reading.sees_new
     return not moved or ("d" + moved in others and not others["d" + moved].reading.sees_new)
 
@@ -205,7 +206,7 @@ def can_be_written(formula: Formula, others: dict[str, Formula]) -> bool:
 class Recovery:
     def __init__(self, sampler: Sampler, failed: Sequence[Case] = ()) -> None:
         self.sampler = sampler
-        # A formula must also account for these, if they have one feature and one step at most.
+        # A formula must also match the failed cases that have one feature and at most one step.
         self.failed = [case for case in failed if case.n == 1 and case.as_sent().steps <= 1]
         self.samples = cache(self.measure)  # many families of terms are fitted to the same ones
 
@@ -232,14 +233,14 @@ class Recovery:
         return None
 
     def unless_refuted(self, quantity: str, formula: Formula) -> Formula | None:
-        """A fault that is too slight for the probes leaves the right formula, which is false."""
+        """Reject the right formula if a failed case disproves it. Probes can miss a tiny fault."""
         subject, at = self.sampler.subject, position_of(quantity)
         right = right_formulas(self.sampler.operation, subject.declared)[quantity]
         if as_text(quantity, formula) != as_text(quantity, right):
             return formula
         for case in self.failed:
             reply, (values, allowed) = reply_to(subject, case), expected(case, subject.declared)
-            has_stopped = reply == case.point  # then it shows no step
+            has_stopped = reply == case.point  # a run that did not move says nothing about the step
             if reply and not has_stopped and abs(reply[at] - values[at]) > allowed[at]:
                 return None
         return right
@@ -254,7 +255,7 @@ class Recovery:
         return before in after
 
     def measure(self, quantity: str, setting: Setting, terms: int) -> list[Sample]:
-        """Enough to fit that many terms, or none."""
+        """Enough samples to fit that many terms, or none if too few probes were answered."""
         operation, declared = self.sampler.operation, self.sampler.subject.declared
         cases = (
             probe(operation, declared, index, m=setting.m, alpha=setting.alpha)
@@ -286,7 +287,7 @@ class Recovery:
         return Formula(parts=tuple(parts), reading=reading)
 
     def fresh(self, quantity: str) -> list[Sample]:
-        """At other m, α and sizes than any that were fitted."""
+        """Samples for testing a formula, at values of m, α and y that were not used to fit it."""
         operation, declared = self.sampler.operation, self.sampler.subject.declared
         cases = [probe(operation, declared, m=m, alpha=FRESH_ALPHA) for m in FRESH_ROWS]
         cases += [
@@ -300,5 +301,5 @@ class Recovery:
         samples = self.fresh(quantity)
         try:
             return bool(samples) and all(sample.follows(formula) for sample in samples)
-        except ZeroDivisionError:  # by m - 1, where it has an answer for one row
+        except ZeroDivisionError:  # the formula divides by m - 1, but the code answered for m = 1
             return False

@@ -39,7 +39,7 @@ class Sample:
         return self.before | {moved: self.new[moved]} if moved else self.before
 
     def target(self, reading: Reading) -> float:
-        """What the sum of the terms must come to."""
+        """The value that the sum of the terms must equal."""
         return self.value * abs(self.value) if reading.is_root else self.value
 
     def follows(self, formula: Formula) -> bool:
@@ -47,7 +47,7 @@ class Sample:
         return abs(value - self.target(formula.reading)) <= self.allowed(formula)
 
     def allowed(self, formula: Formula) -> float:
-        """How far a sound evaluation of the formula can be from the target."""
+        """How far rounding can put a correct evaluation of the formula from the target."""
         at = self.variables(formula.reading)
         sizes = self.sizes | {name: abs(at[name]) for name in self.old}
         blurred = sizes | {name: sizes[name] + self.blur for name in self.old}
@@ -62,8 +62,8 @@ class Sample:
 class Sampler:
     subject: Subject
     operation: str
-    # A step is seen between the replies for k steps and k + 1, with k taken from here in turn.
-    # 0 steps is the start. A larger k serves a routine that has its own start, or miscounts.
+    # A step is measured as the difference between the replies for k and k + 1 steps. Samples take k
+    # from this list in turn. Use k > 0 if the routine has its own start or miscounts its steps.
     steps_before: Sequence[int] = (0,)
 
     def samples(self, quantity: str, cases: Iterable[Case]) -> list[Sample]:
@@ -105,7 +105,7 @@ class Sampler:
 
 
 def position_of(quantity: str) -> int:
-    """In a reply."""
+    """The quantity's index in a reply."""
     return -1 if quantity == "db" else 0
 
 
