@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -134,16 +133,10 @@ def own_start(subject: Subject) -> dict[str, Any]:
     weights, intercepts = {w for end in ends for w in end[:-1]}, {end[-1] for end in ends}
     if len(weights) > 1 or len(intercepts) > 1:
         return {}
-    start = tuple(map(as_typed, [*weights, *intercepts]))
+    start = (*weights, *intercepts)
     if not any(start):
         return {"zero_start": True}
     return {"start": start} if STARTS.admits(start) else {}
-
-
-def as_typed(value: float) -> float:
-    """The short decimal that a float32 stands for, or else the number itself."""
-    short = float(f"{value:.6g}")
-    return short if array("f", [short])[0] == value else value
 
 
 def carried_state(subject: Subject) -> Iterator[Observation]:

@@ -26,10 +26,6 @@ def explain_descent(subject: Subject, failure: Failure) -> Explanation:
         return Explanation(formulas=nothing, observations=seen)
     takes_start = not ("ignores-start" in seen or subject.declared.own_start)
     flags = observations.own_start(subject) if "ignores-start" in seen else {}
-    if subject.declared.start:
-        real = observations.own_start(subject)
-        start = (0.0, 0.0) if "zero_start" in real else real.get("start", subject.declared.start)
-        flags = {} if start == subject.declared.start else {"start": start}
 
     found = explain_run(subject.assuming(**flags), failure, takes_start)
     flags |= found.flags
