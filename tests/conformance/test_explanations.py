@@ -312,6 +312,16 @@ def test_a_fault_that_needs_two_features_is_named_and_not_excused(adapter, name)
     assert verdict.explanations["descend"].extent == "right with one feature, but wrong with two"
 
 
+def test_a_mistake_is_named_in_code_that_mixes_up_several_features():
+    def descend(xs, ys, w, b, alpha, steps):
+        for _ in range(steps):
+            w = [v - alpha * sum(RIGHT.gradient(xs, ys, w, b)[0]) for v in w]
+            b -= alpha * RIGHT.gradient(xs, ys, w, b)[1]
+        return w, b
+
+    assert verdict_on(descend=descend).diagnoses == ["sequential-update"]
+
+
 def test_a_closed_form_that_skips_a_row_is_named():
     verdict = verdict_on(least_squares=lambda xs, ys: RIGHT.least_squares(xs[1:], ys[1:]))
     assert verdict.findings[0].mistakes == {"skipped-row": "the first row is left out"}

@@ -181,7 +181,8 @@ def textbook_z_score(xs, ddof=0):
     def deviation(column):
         return RIGHT.deviation(column) * (len(column) / (len(column) - ddof)) ** 0.5
 
-    return [[(x - RIGHT.mean(c)) / deviation(c) for x, c in zip(row, zip(*xs))] for row in xs]
+    scales = [(RIGHT.mean(column), deviation(column)) for column in zip(*xs)]
+    return [[(x - mean) / spread for x, (mean, spread) in zip(row, scales)] for row in xs]
 
 
 ONE_GAP = "the formula is right, and constant columns are the one gap"

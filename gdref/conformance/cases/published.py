@@ -73,8 +73,8 @@ def long_run(declared: Declaration, operation: str) -> Case:
 def real_shapes(declared: Declaration) -> Iterator[Vector]:
     """The vectors whose x and y look like real data: all negative, years, 0 or 1, and so on.
 
-    Each shape is repeated to make 12 rows. That is more than the --max-rows that we suggest for a
-    small board, so these cases do not use up its RAM.
+    Each shape is repeated to make 12 rows. That is more than the --max-rows that suits a small
+    board, so these cases do not use up its RAM.
     """
     for name, shape in SHAPES.items():
         values = [float(value) for value in shape] * 2

@@ -33,7 +33,11 @@ BEYOND_FORMULAS = {"returned", "by_rows", "in_loop"}  # hooks whose effect no fo
 
 
 def named_mistakes(subject: Subject, operation: str) -> Explanation:
-    """The fewest mistakes that give its answers: on all probes, or else on those of one feature."""
+    """The fewest mistakes that reproduce its answers.
+
+    Much student code is written for one feature, and runs on several with wrong results. So if no
+    mistakes match on all the probes, a match on those with one feature is accepted.
+    """
     if operation not in (*SUMS, *SCALERS, "least_squares"):
         return Explanation()
     cases = list(probes(subject.declared, operation))
