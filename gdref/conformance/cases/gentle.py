@@ -10,8 +10,8 @@ from ..expected.bounds import along_axis, dot
 from ..protocol import MOST_FEATURES
 from ..settings import Declaration
 
-# On this data the Hessian of half_mse has eigenvalues between 0.8 and 7. So after 1,000 steps at α
-# = 0.01, the predictions are within 0.001 standard deviations of y of the best ones.
+# On this data the Hessian of half_mse has eigenvalues between 0.8 and 7. So after 1,000 steps at
+# α = 0.01, the predictions are within 0.001 standard deviations of y of the best ones.
 GENTLE_DEVIATION = 2.0  # of each feature
 GENTLE_MEAN = 0.8  # the norm of the features' means: enough to expose a missing intercept
 GENTLE_OVERLAP = 0.25  # mixes each feature with the one before, so none can be fitted alone

@@ -58,8 +58,8 @@ SHAPES: dict[str, Sequence[float]] = {
 }
 CONSTANTS = [[value] * len(PLAIN) for value in (0, 1, -3)]
 # Constant columns whose mean rounds to another number, each as a value and a number of rows. Which
-# of them round depends on the order of the sum and on the precision. In NumPy's float32, it is
-# only (0.7, 7).
+# of them round depends on the order of the sum and on the precision. With one column of NumPy
+# float32, only (0.7, 7) does.
 ROUNDING_CONSTANTS = [
     (0.1, 3),
     (0.7, 3),

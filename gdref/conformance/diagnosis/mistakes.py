@@ -70,10 +70,10 @@ OF_SUBSTANCE = {
         Form("the cost sums signed errors", loss=lambda error: -error),
     ),
     "intercept-update": Mistake(
-        "Update b once in each step, as b - alpha * db. db comes from the errors f(x) - y alone.",
+        "Step b once, by alpha times db, which sums the errors f(x) - y.",
         Form("db is always 0, so b is never updated", slopes=lambda d: [*d[:-1], 0.0]),
         Form("db is doubled, as when b is updated twice", slopes=lambda d: [*d[:-1], 2 * d[-1]]),
-        Form("db is a weight's derivative", slopes=lambda d: [*d[:-1], d[0]]),
+        Form("b takes a weight's derivative", slopes=lambda d: [*d[:-1], d[0]]),
         Form("db is added once for each weight", slopes=lambda d: [*d[:-1], len(d[:-1]) * d[-1]]),
     ),
     "early-return": Mistake(
