@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...host.text import counted
-from ..cases.tempting import diverging_run
+from ..cases.tempting import creeping_runs, diverging_run, faint_runs
 from ..expected.comparison import Subject
 from ..failure import Failure
 from . import observations, stopping
 from .explanation import Explanation, following
-from .formulas.formula import QUANTITIES, Formula, Reading, right_formulas
+from .formulas.formula import QUANTITIES, Formula, Reading
 from .formulas.recovery import Recovery
 from .formulas.samples import Sampler
 from .naming import named_mistakes
@@ -26,42 +26,38 @@ def explain_descent(subject: Subject, failure: Failure) -> Explanation:
         return Explanation(formulas=nothing, observations=seen)
     takes_start = not ("ignores-start" in seen or subject.declared.own_start)
     flags = observations.own_start(subject) if "ignores-start" in seen else {}
-    if subject.declared.start:
-        real = observations.own_start(subject)
-        start = (0.0, 0.0) if "zero_start" in real else real.get("start", subject.declared.start)
-        flags = {} if start == subject.declared.start else {"start": start}
 
     found = explain_run(subject.assuming(**flags), failure, takes_start)
     flags |= found.flags
     subject = subject.assuming(**flags, **following("descend", found.convention))
     if "ignores-steps" not in seen:
-        if takes_start and not found.mistakes:  # a named mistake accounts for the whole run
+        if takes_start and not found.mistakes:  # a named mistake would explain this already
             seen |= observations.carried_state(subject)
         found = with_stops(subject, found)
-    elif "early-return" in found.mistakes:  # which says the same
+    elif "early-return" in found.mistakes:  # that mistake already says so
         del seen["ignores-steps"]
     return replace(found, observations=seen | found.observations, flags=flags)
 
 
 def with_stops(subject: Subject, found: Explanation) -> Explanation:
-    # The long runs that this takes are spared where a mistake has been found.
+    # This needs long runs, so skip it if a mistake has already been found.
     if not found.mistakes and (most := stopping.most_steps(subject)):
         return replace(
             found, observations={"stops-early": f"it takes at most {counted(most, 'step')}"}
         )
-    is_step_known = len(found.formulas) == len(QUANTITIES["descend"])
-    formulas = found.formulas if is_step_known else right_formulas("descend", subject.declared)
-    slow = stopping.slow_runs(subject.declared, is_step_known)
-    if seen := dict(stopping.early_stop(subject, formulas, slow)):
-        return replace(found, observations=seen, stops_when_slow=True)
-    if not is_step_known:
+    # Without the step's formula, a run that has stopped looks the same as one whose step is 0.
+    if len(found.formulas) < len(QUANTITIES["descend"]):
         return found
-    others = [diverging_run(replace(subject.declared, min_features=1))]
-    return replace(found, observations=dict(stopping.early_stop(subject, formulas, others)))
+    narrow = replace(subject.declared, min_features=1)
+    slow = [*creeping_runs(narrow), *faint_runs(narrow)]
+    if seen := dict(stopping.early_stop(subject, found.formulas, slow)):
+        return replace(found, observations=seen, stops_when_slow=True)
+    seen = dict(stopping.early_stop(subject, found.formulas, [diverging_run(narrow)]))
+    return replace(found, observations=seen)
 
 
 def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explanation:
-    """The step, and the loop around it."""
+    """Name the mistakes in `descend`, and recover the formulas of its step."""
     # Code that ignores a part of its start, as with `b = 0`, still runs as asked from zeros.
     has_known_start = takes_start or subject.declared.own_start
     asked = subject if has_known_start else subject.assuming(zero_start=True)
@@ -72,7 +68,7 @@ def explain_run(subject: Subject, failure: Failure, takes_start: bool) -> Explan
 
 
 def step_formulas(subject: Subject, failure: Failure, takes_start: bool) -> dict[str, Formula]:
-    """Those of the first step if it shows them, or else those of later steps."""
+    """Recover dw and db from the first step if possible, and otherwise from later steps."""
     first = {}
     if takes_start:
         first = Recovery(Sampler(subject, "descend"), [failure.case]).formulas()
@@ -83,7 +79,7 @@ def step_formulas(subject: Subject, failure: Failure, takes_start: bool) -> dict
 
 
 def repeats_its_first_step(subject: Subject) -> bool:
-    """If so, its later steps can show nothing more."""
+    """Whether two steps equal one step taken twice. If so, later steps show nothing new."""
     case = replace(usual_probe(subject, "descend"), steps=1)
     once = reply_to(subject, case)
     twice = reply_to(subject, replace(case, steps=2))

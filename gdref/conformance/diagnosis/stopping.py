@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from ..case import Case
 from ..cases.tables import as_run
-from ..cases.tempting import creeping_runs, faint_runs
+from ..cases.tempting import creeping_runs
 from ..expected.answers import fewest_steps
 from ..expected.comparison import Subject
 from ..protocol import MOST_STEPS
-from ..settings import Declaration
 from .formulas.formula import Formula, variables_for
 from .formulas.samples import first_feature
 from .observations import Observation
@@ -19,7 +18,7 @@ from .probes import first_where, padded, reply_to, resolution, usual_probe
 
 
 def last_step(subject: Subject, case: Case) -> int | None:
-    """The step after which the run stands still, if it does before its end."""
+    """The step after which w and b stop changing, or None if they change to the end."""
     end = reply_to(subject, case)
 
     def is_at_end(steps: int) -> bool:
@@ -31,18 +30,20 @@ def last_step(subject: Subject, case: Case) -> int | None:
 
 
 def most_steps(subject: Subject) -> int | None:
-    """The step after which every run stands still, however much it had left to do."""
+    """Its cap on the number of steps, if three unfinished runs all stop after the same step."""
     plain = next(creeping_runs(subject.declared))
     runs = [as_run(plain, subject.declared, MOST_STEPS, share) for share in (1e-4, 1e-3)]
     runs.append(replace(usual_probe(subject, "descend"), alpha=runs[0].alpha, steps=MOST_STEPS))
     taken = last_step(subject, runs[0])
-    return taken if taken and all(last_step(subject, run) == taken for run in runs[1:]) else None
+    if taken in (None, 1):  # these runs may not have moved at all
+        return None
+    return taken if all(last_step(subject, run) == taken for run in runs[1:]) else None
 
 
 def early_stop(
     subject: Subject, formulas: dict[str, Formula], runs: Iterable[Case]
 ) -> Iterator[Observation]:
-    """The first of these runs, on one feature, that stands still where its step would move it."""
+    """Report the first of these runs that stops although its own formulas would move it on."""
     for case in (padded(run, subject.declared.min_features) for run in runs):
         end, taken = reply_to(subject, case), last_step(subject, case)
         is_declared = fewest_steps(case, subject.declared) < case.steps
@@ -53,14 +54,7 @@ def early_stop(
         if move > resolution(subject, case, end):
             yield (
                 "stops-early",
-                f"it stands still before its steps are done: with alpha = {case.alpha} and y up to"
-                f" {max(case.ys):.2g}, {case.steps} steps give the same as {taken}",
+                f"it stops before it has taken all its steps. With alpha = {case.alpha} and y up to"
+                f" {max(case.ys):.2g}, steps={case.steps} gives the same answer as steps={taken}",
             )
             return
-
-
-def slow_runs(declared: Declaration, is_step_known: bool) -> list[Case]:
-    """An unknown step might vanish where y is faint, or be lost in the start's last bit."""
-    narrow = replace(declared, min_features=1)
-    runs = [*creeping_runs(narrow), *faint_runs(narrow)]
-    return [run for run in runs if is_step_known or (run.xs, run.ys) == (runs[0].xs, runs[0].ys)]
