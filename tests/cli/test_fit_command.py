@@ -246,7 +246,7 @@ def test_columns_by_name_in_any_case_or_by_number(fit):
     report = fit(CLEAN, "--json", "--target", "SIZE", "--features", "4, Rooms")
     assert (report["target"], report["features"]) == ("size", ["price", "rooms"])
     assert fit(CLEAN, "--json", "--features", "price")["target"] == "rooms"
-    assert "The columns are 1 'name'" in fit(CLEAN, "--target", "cost", status=2)
+    assert "columns are 1 'name'" in fit(CLEAN, "--target", "cost", status=2)
     assert "named twice" in fit(CLEAN, "--target", "2", "--features", "size", status=2)
     assert "'Ash' is not a number" in fit(CLEAN, "--target", "name", status=2)
 

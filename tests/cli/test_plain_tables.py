@@ -152,8 +152,16 @@ def test_more_distinct_words_than_numbers_make_a_column_text(tmp_path, cells, is
 
 
 def test_a_last_column_of_categories_is_not_taken_for_a_target_in_mixed_units(tmp_path):
-    text = "x,y,drive\n1,3,4\n2,5,4\n4,9,r\n5,11,4\n7,15,f\n"
+    text = "x,y,drive\n1,3,4\n2,5,4\n4,9,r\n5,11,4\n7,15,f\n8,17,f\n"
     assert fit_text(tmp_path, text, "--json").report["w"] == [2]
+
+
+def test_a_last_column_of_mostly_numbers_is_not_passed_over_unasked(tmp_path):
+    text = "a,x,y\n3,1,0\n1,2,refused\n4,3,unsure\n1,4,1\n5,5,absent\n9,6,1\n2,7,0\n"
+    result = fit_text(tmp_path, text)
+    assert "'y' may be the target" in result.err and "mixes numbers with words" in result.err
+    reports = [fit_text(tmp_path, text, "--json", *more).report for more in result.remedies]
+    assert [(report["target"], report["rows"]) for report in reports] == [("x", 7), ("y", 4)]
 
 
 @pytest.mark.parametrize("names", [",0,1", ",2019,2020"])

@@ -265,16 +265,17 @@ def test_the_trace_skips_nothing(fit):
     [
         ("--alpha 0.1 --steps 9999", "On this data alpha must stay below 0.169048."),
         ("--alpha 9 --steps 9", "On this data alpha must stay below 0.169048."),
-        ("--alpha 0.1 --steps 9 --convention mse", "On this data alpha must stay below 0.0845241."),
+        ("--alpha 0.1 --steps 9 --convention mse", "On this data alpha must stay below 0.084524."),
         ("--alpha 1 --steps 9 --scale z-score", "On the scaled features alpha must stay below 2."),
         (
             "--alpha 0.1 --steps 9 --update sequential",
-            "On this data gradient descent's alpha must stay below 0.169048.",
+            "On this data gradient descent's alpha must stay below 0.169048.\n"
+            "Sequential updates have a different limit.",
         ),
     ],
 )
 def test_every_run_with_an_alpha_ends_with_its_limit(fit, options, sentence):
-    assert fit(options).out.splitlines()[-1] == sentence
+    assert fit(options).out.endswith(f"\n{sentence}\n")
 
 
 @pytest.mark.parametrize("scaler", [gdref.z_score, gdref.min_max, gdref.mean_normalization])
@@ -285,3 +286,9 @@ def test_scaling_has_the_library_s_bits_across_batches_with_other_decimals(fit, 
     run = gdref.descend(scaler(xs).transform(xs), ys, alpha=0.3, steps=9)
     report = fit(f"--alpha 0.3 --steps 9 --json --scale {scaler.__name__}", text).report
     assert (report["w"], report["b"]) == scaler(xs).unscale(run.w, run.b)
+
+
+def test_the_printed_limit_is_rounded_down(fit):
+    text = "x,y\n1,1\n-1,2\n" + "2,3\n-2,5\n" * 2  # the limit is 2/3
+    assert fit("--alpha 0.1 --steps 1", text).out.endswith("below 0.666666.\n")
+    assert "no alpha is small enough" in fit("--alpha 0.1 --steps 1", "x,y\n1e200,1\n2e200,3\n").out

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import ROUND_DOWN, Context
 
 from ..._precision import helpful_offset
 from ...curvature import max_learning_rate
@@ -16,7 +17,7 @@ from .redundancy import redundancies
 STATUSES = {
     "converged": "converged",
     "max_steps": "not converged: the steps ran out",
-    "small_step": "not converged: the steps fell below --min-step short of the minimum",
+    "small_step": "not converged: --min-step stopped it before it reached the minimum",
     "diverged": "diverged",
 }
 USUAL_DIGITS, ALL_DIGITS = 6, 17  # the latter tell any two floats apart
@@ -180,9 +181,8 @@ def describe_run(outcome: Outcome, run: Run) -> list[str]:
     if outcome.point == outcome.best_point:
         lines.append("The closed form gives the same line, to the bit.")
     elif gap := distance(outcome.gram, outcome.point, outcome.best_point):
-        lines.append(
-            f"Its predictions are {gap:.2g} of y's standard deviation from the closed form's."
-        )
+        size = f"{gap:.2g} times y's standard deviation"
+        lines.append(f"Its predictions typically differ from the closed form's by {size}.")
     else:
         lines.append("Its predictions equal the closed form's exactly.")
     return lines
@@ -195,8 +195,16 @@ def describe_rate_limit(outcomes: list[Outcome]) -> list[str]:
         return []
     limit = max_learning_rate(runs[0].moments, convention=outcomes[0].convention)
     data = "the scaled features" if runs[0].scale else "this data"
-    whose = "gradient descent's " if any(run.update == "sequential" for run in runs) else ""
-    return [f"On {data} {whose}alpha must stay below {limit:.6g}."]
+    if not limit:
+        return [f"On {data} no alpha is small enough."]
+    # The limit is known to nine digits. Round down from there, so that any lower alpha is safe.
+    safe = float(Context(USUAL_DIGITS, ROUND_DOWN).create_decimal(f"{limit:.9g}"))
+    if any(run.update == "sequential" for run in runs):
+        return [
+            f"On {data} gradient descent's alpha must stay below {safe:.6g}.",
+            "Sequential updates have a different limit.",
+        ]
+    return [f"On {data} alpha must stay below {safe:.6g}."]
 
 
 def describe_predictions(asked: Predicted, target: str, outcome: Outcome, digits: int) -> list[str]:

@@ -20,6 +20,7 @@ from ..table.reader import Table
 
 VERSION = 1  # a model from 0.2.0 has no version, nor any other key of `inputs_json`
 KINDS = [kind.name for kind in (NUMBER, DAY, TIME, TRUTH)]
+HOW_TO_SAVE = "Save a model with `gdref fit TABLE --json`"
 NOTHING = type(None)
 
 
@@ -97,9 +98,9 @@ def model_in(data: bytes) -> Model:
     try:
         stored = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InvalidInput(f"it is not JSON, as `gdref fit --json` prints: {error}") from None
+        raise InvalidInput(f"it is not JSON ({error}). {HOW_TO_SAVE}") from None
     if not isinstance(stored, dict) or not stored.keys() & {"features", "w"}:
-        raise InvalidInput("it is not a model, as `gdref fit --json` prints")
+        raise InvalidInput(f"it is not a model. {HOW_TO_SAVE}")
     if "version" in stored and (version := field(stored, "version", int)) != VERSION:
         if version < VERSION:
             raise damaged("version")

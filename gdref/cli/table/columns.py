@@ -10,7 +10,19 @@ from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from ...errors import InvalidInput
-from .cells import DAY, EMPTY, NUMBER, TEXT, TIME, TRUTH, Kind, common_kind, kind_of, loose
+from .cells import (
+    DAY,
+    EMPTY,
+    NUMBER,
+    PLAIN_NUMBER,
+    TEXT,
+    TIME,
+    TRUTH,
+    Kind,
+    common_kind,
+    kind_of,
+    loose,
+)
 from .dates import formats_for, moment_of, spelled_out
 from .formats import Dates, Format, Numbers, Truths
 from .layout import Layout
@@ -60,6 +72,13 @@ class Column:
         are_labels = all(map(LABEL.fullmatch, cells))
         has_marks = any(kind_of(cell) != NUMBER for cell in measures)
         return self.kind == TEXT and has_marks and not are_labels and 2 * len(measures) > len(cells)
+
+    @property
+    def is_mostly_numbers(self) -> bool:
+        """Whether it is text only because of a few words, as in `0, 1, refused, 1, absent`."""
+        cells = [cell for cell in self.sample if kind_of(cell) != EMPTY]
+        numbers = list(filter(PLAIN_NUMBER.fullmatch, cells))
+        return self.kind == TEXT and 2 * len(numbers) > len(cells)
 
     def cells_in(self, rows: Sequence[list[str]]) -> list[str]:
         own = list(map(itemgetter(self.index), rows))
@@ -125,12 +144,8 @@ def choose_columns(columns: list[Column], options: Options, first_line: int) -> 
         raise too_few(columns)
     y = others[-1] if options.target is None else find_column(columns, options.target)
     for column in columns[y.index + 1 :] if options.target is None else []:
-        if column.holds_measures and column not in x:
-            raise Refusal(
-                f"from line {first_line}, column {column.name!r} would be the target, but its"
-                " numbers have several units or marks. Write them all in one way",
-                {f"--target {y.index + 1}": f"to fit {y.name!r} without it"},
-            )
+        if column not in x:
+            check_passed_over(column, y, first_line)
     x = x or [column for column in others if column is not y]
     x = x or [column for column in columns if column.kind in (DAY, TIME) and column is not y]
     if not x:
@@ -142,6 +157,18 @@ def choose_columns(columns: list[Column], options: Options, first_line: int) -> 
         remedies = {f"--features {column.index + 1}": f"for {column.name!r}" for column in x}
         raise Refusal("several columns hold dates or times", remedies)
     return [*x, y]
+
+
+def check_passed_over(column: Column, target: Column, first_line: int) -> None:
+    """Ask if a text column to the right of the default target may be the real one."""
+    start = f"column {column.name!r} may be the target, but from line {first_line} on"
+    remedies = {f"--target {target.index + 1}": f"to fit {target.name!r} without it"}
+    if column.holds_measures:
+        problem = "its numbers have several units or marks. Write them all in one way"
+        raise Refusal(f"{start} {problem}", remedies)
+    if column.is_mostly_numbers:
+        remedies[f"--target {column.index + 1}"] = f"to fit {column.name!r}"
+        raise Refusal(f"{start} it mixes numbers with words", remedies)
 
 
 def with_times_joined(features: list[Column]) -> list[Column]:
@@ -179,7 +206,7 @@ def find_column(columns: list[Column], wanted: str, by_number: bool = True) -> C
         found = [column for column in columns if str(column.index + 1) == wanted.strip()]
     if len(found) != 1:
         names = ", ".join(f"{c.index + 1} {c.name!r}" for c in columns[:LISTED_COLUMNS])
-        raise InvalidInput(f"no single column is called {wanted!r}. The columns are {names}")
+        raise InvalidInput(f"no single column is called {wanted!r}. The file's columns are {names}")
     return found[0]
 
 

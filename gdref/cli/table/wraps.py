@@ -59,5 +59,6 @@ class Wraps:
             if is_ordered and cycle in self.cycles:
                 raise InvalidInput(
                     f"line {line}, column {self.name!r}: {SYMPTOMS[cycle.name]}."
-                    " Write them in full. If they are right as they are, sort the rows by them"
+                    " Write them in full, as in 2024-01-31 23:00."
+                    " If they are right as they are, sort the rows by them"
                 )
