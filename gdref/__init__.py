@@ -14,7 +14,7 @@ scaling. `exact` and the modules that start with an underscore are helpers.
 
 from ._portable import FULL_PYTHON, TYPE_CHECKING
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Descent",
     "Fit",

@@ -41,18 +41,21 @@ def predict(tmp_path, apply):
     return predict
 
 
-def test_the_stored_format_is_pinned():
+@pytest.mark.parametrize("name, added", [("version-1.json", ""), ("0.4.0.json", " earliest")])
+def test_the_stored_format_is_pinned(name, added):
     options = "--json --features day,time,load,on --date-format %d.%m.%Y --missing -999"
-    stored = json.loads((MODELS / "version-1.json").read_text())
+    stored = json.loads((MODELS / name).read_text())
     report = fit_file(MODELS / "fitted.csv", *options.split()).report
     keys = (
         "version inputs date_format decimal missing target features left_out days_since w b status"
+        + added
     )
     assert {key: report[key] for key in keys.split()} == {key: stored[key] for key in keys.split()}
 
 
 @pytest.mark.parametrize(
-    "name, options", [("version-1.json", []), ("0.2.0.json", ["--date-format", "%d.%m.%Y"])]
+    "name, options",
+    [("0.4.0.json", []), ("version-1.json", []), ("0.2.0.json", ["--date-format", "%d.%m.%Y"])],
 )
 def test_stored_models_open(apply, name, options):
     result = apply((MODELS / name).read_text(), ASKED, *options)
@@ -193,6 +196,8 @@ def test_rows_that_mean_something_else_are_refused(predict, text, queries, words
         ({"features": ["day", "on", "on"]}, "'features'"),
         ({"days_since": {}}, "'days_since'"),
         ({"days_since": {"day": "soon"}}, "damaged"),
+        ({"earliest": {"day": 5}}, "'earliest'"),
+        ({"earliest": {"day": "soon"}}, "damaged"),
         ({"date_format": "%d%d"}, "'date_format'"),
     ],
     ids=lambda value: str(value)[:20],

@@ -76,12 +76,19 @@ def test_records(stored):
     assert fit._asdict() == {**solution._asdict(), "alpha": 1.0, "steps": fit.steps}
 
 
-def test_names_from_a_frame():
+@pytest.mark.parametrize("release", ["0.3.0", "0.4.0"])
+def test_names_from_a_frame(release):
     """A w, moments and a scaler, each made from columns named a and b."""
-    w, moments, scaler = pickle.loads((STORED / "0.3.0.pickle").read_bytes())["named"]
+    w, moments, scaler = pickle.loads((STORED / f"{release}.pickle").read_bytes())["named"]
     assert (w, scaler.centers, moments.rows) == ([2, 3], [0, 0], 3)
     assert names_of(w) == names_of(moments) == names_of(scaler) == ("a", "b")
 
 
 def test_what_was_not_made_from_a_frame_has_no_names(stored):
     assert names_of(stored["moments"]) == names_of(stored["z_score"]) == ()
+
+
+def test_moments_that_a_removal_made_impossible_still_give_no_line():
+    moments = pickle.loads((STORED / "0.4.0.pickle").read_bytes())["impossible"]
+    with pytest.raises(gdref.InvalidInput, match="impossible"):
+        gdref.fit(moments)
