@@ -1,7 +1,5 @@
 """The arguments of `gdref fit` and `gdref predict`."""
 
-from __future__ import annotations
-
 import argparse
 import math
 

@@ -1,7 +1,5 @@
 """`gdref check`: validate another implementation, or a whole class of them."""
 
-from __future__ import annotations
-
 import glob
 import os
 import re
@@ -17,6 +15,7 @@ from ..errors import GdrefError
 from ..host.files import check_writable
 from ..host.text import to_json
 from .progress import Progress
+lazy from ..conformance.classroom import results, workers  # only --each needs these
 
 try:
     from ..conformance.in_subprocess import judge_program
@@ -59,8 +58,6 @@ def check_one(target: Target, plan: Plan, options: Namespace) -> bool:
 
 
 def check_each(target: Target, plan: Plan, files: list[str], options: Namespace) -> bool:
-    from ..conformance.classroom import results, workers  # only --each needs these
-
     prepare_outputs(options.csv, options.reports)
     with Progress() as progress:
 

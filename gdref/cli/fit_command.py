@@ -1,7 +1,5 @@
 """`gdref fit`: read a table once, fit it, and report."""
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import Namespace
@@ -25,6 +23,7 @@ from .progress import Progress
 from .table.opening import STANDARD_INPUT, open_table, source_of
 from .table.options import Options, Refusal
 from .table.reader import Table, table_to_fit
+lazy from .plot.panels import fit_figure  # which takes a while to import
 
 DESCENT_OPTIONS = ("start", "convention", "update", "min_step", "scale", "trace")
 # These apply to --predict too. The other options describe the fitted table alone.
@@ -53,8 +52,6 @@ def run(options: Namespace) -> int:
 
 
 def draw(table: Table, dots: RowSample, outcomes: list[Outcome], options: Namespace) -> None:
-    from .plot.panels import fit_figure  # which takes a while to import
-
     source = "standard input" if options.file == STANDARD_INPUT else os.path.basename(options.file)
     try:
         fit_figure(source, table.labels(), dots.rows(), outcomes).save(options.plot)

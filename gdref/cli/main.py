@@ -1,7 +1,5 @@
 """Read the arguments and run a command. Exit 0: done. 1: diverged or failed. 2: bad input."""
 
-from __future__ import annotations
-
 import argparse
 import errno
 import io

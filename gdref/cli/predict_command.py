@@ -1,7 +1,5 @@
 """`gdref predict`: apply a saved line to a table, and write its rows with their predictions."""
 
-from __future__ import annotations
-
 import io
 import os
 import stat

@@ -1,7 +1,5 @@
 """One line of progress, shown on a terminal when a run takes a while."""
 
-from __future__ import annotations
-
 import sys
 import threading
 import time

@@ -30,17 +30,7 @@ Five records carry a wrong answer to the report:
 - A Finding is a group of Faults that have the same cause. The report prints a section for each.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .in_process import Report, check
+# These need Hypothesis, and `gdref vectors` must work without it.
+lazy from .in_process import Report, check
 
 __all__ = ["Report", "check"]
-
-
-def __getattr__(name: str) -> object:
-    """Import on first use, because `check` needs Hypothesis and `gdref vectors` must not."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".in_process", __name__), name)

@@ -1,7 +1,5 @@
 """The check as a function, for a notebook or a test."""
 
-from __future__ import annotations
-
 import os
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Check a program: start it, test it, and then end it and every process that it started."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing
 

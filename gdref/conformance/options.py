@@ -1,7 +1,5 @@
 """The options of `gdref check` and `gdref vectors`. test_implementation.py uses them too."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path

@@ -3,8 +3,6 @@
 The subject's own process loads this module too, so it imports nothing from the rest of gdref.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
@@ -97,5 +95,5 @@ def flattened(value: Any) -> list[float]:
 def as_number(value: Any) -> float:
     try:
         return float(STATUSES.index(value) if value in STATUSES else value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise NotANumber from None

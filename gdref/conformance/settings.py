@@ -3,8 +3,6 @@
 Each field is both a flag of `gdref check` and a keyword of `check`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any

@@ -3,8 +3,6 @@
 GDREF_IMPLEMENTATION is the adapter, or `-- COMMAND`. GDREF_OPTIONS holds any other flags.
 """
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser
 from typing import NoReturn

@@ -1,7 +1,5 @@
 """One whole check: try the claims, then explain what failed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from .cases.published import FORMULA_CLAUSES, STEP_CLAUSES

@@ -1,7 +1,5 @@
 """Kinds of number. Each checks a keyword's value, and serves as `type=` for argparse."""
 
-from __future__ import annotations
-
 import argparse
 import math
 import re

@@ -1,7 +1,5 @@
 """Find out early that a file cannot be written, and not after a long run."""
 
-from __future__ import annotations
-
 import os
 
 

@@ -1,7 +1,5 @@
 """Make values safe to show."""
 
-from __future__ import annotations
-
 import json
 import math
 import unicodedata

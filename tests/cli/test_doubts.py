@@ -307,7 +307,7 @@ def test_a_date_among_times_is_a_missing_cell(fit):
         ("31/12/2023 UTC,1/1/2024 UTC", "%-d/%-m/%Y UTC"),
     ],
 )
-def test_shorthands_mean_the_same_on_every_python(fit, cells, date_format):
+def test_shorthands_keep_every_part_of_the_date(fit, cells, date_format):
     assert timed(fit, cells.split(","), date_format).report["w"] == [1]
 
 

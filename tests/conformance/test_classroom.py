@@ -300,12 +300,12 @@ def test_without_ipython_a_file_that_needs_it_stops_the_run(tmp_path, name, sour
 
 
 @pytest.mark.parametrize(
-    "platform, cores, count", [("linux", 64, 3), ("win32", 62, 61), ("win32", 60, 60)]
+    "platform, cores, count", [("linux", 64, 64), ("win32", 62, 61), ("win32", 60, 60)]
 )
 def test_there_is_a_worker_for_each_core_that_may_be_used(monkeypatch, platform, cores, count):
     monkeypatch.setattr(sys, "platform", platform)
-    monkeypatch.setattr(os, "cpu_count", lambda: cores)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 5}, raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: 128)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: cores)
     assert workers.worker_count() == count
 
 

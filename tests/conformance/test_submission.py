@@ -241,3 +241,14 @@ def test_a_file_that_the_code_names_is_copied_in(load, tmp_path, monkeypatch, na
 def test_every_missing_function_is_named(load):
     with pytest.raises(AttributeError, match="does not define g or h$"):
         load(F, checked=["f", "g", "h"]).h()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(x: Absent = 2) -> Absent: return x",
+        "lazy from math import sqrt\ndef f(): return sqrt(4)",
+    ],
+)
+def test_what_python_defers_is_deferred(load, source):
+    assert load(source).f() == 2

@@ -3,6 +3,7 @@
 import cProfile
 import math
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from hypothesis import assume, given, strategies as st
@@ -115,7 +116,7 @@ def test_min_step_stops_at_the_first_small_step():
     run = gdref.descend(
         XS, YS, alpha=0.1, steps=10**6, min_step=1e-3, on_step=lambda s: path.append([*s.w, s.b])
     )
-    moves = [max(abs(a - b) for a, b in zip(*pair)) for pair in zip(path, path[1:])]
+    moves = [max(abs(a - b) for a, b in zip(*pair)) for pair in pairwise(path)]
     assert len(moves) == run.steps and moves[-1] < 1e-3 <= min(moves[:-1])
 
 

@@ -1,7 +1,5 @@
 """Keep a table's whole columns, since `--scale` must measure a column before scaling it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import lcm

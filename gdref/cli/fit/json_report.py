@@ -1,7 +1,5 @@
 """The report of `gdref fit`, for programs. It is also the saved model."""
 
-from __future__ import annotations
-
 from ...host.text import to_json
 from ..model.predictions import Predicted
 from ..model.saved import inputs_json, inputs_of

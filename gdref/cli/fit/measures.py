@@ -1,7 +1,5 @@
 """What reports and plots say about a point [w₁, …, wₙ, b], taken from the moments."""
 
-from __future__ import annotations
-
 import math
 
 from ..._gram import Gram

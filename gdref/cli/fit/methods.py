@@ -1,7 +1,5 @@
 """The three ways in which `gdref fit` gets its line, each from the moments."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial

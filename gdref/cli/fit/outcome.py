@@ -1,7 +1,5 @@
 """All that `gdref fit` found, for the report and the plot."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..._gram import Gram

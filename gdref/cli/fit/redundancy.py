@@ -1,7 +1,5 @@
 """Find the features that earlier ones reproduce, exactly or nearly, and say which those are."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ..._cholesky import NormalEquations

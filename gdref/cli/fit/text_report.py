@@ -1,7 +1,5 @@
 """The report of `gdref fit`, for people."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from decimal import ROUND_DOWN, Context
 

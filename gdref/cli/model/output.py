@@ -1,7 +1,5 @@
 """Write rows with their predictions to standard output, as CSV."""
 
-from __future__ import annotations
-
 import re
 import sys
 

@@ -1,13 +1,11 @@
 """Apply a fitted line to the rows of another table, for `gdref predict` and `--predict`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
 from math import isfinite
 from operator import add, itemgetter
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 from ...errors import InvalidInput
 from ...exact import from_float
@@ -22,7 +20,7 @@ from ..table.sieve import CAPTION, DECLARED, Sieve
 from ..table.source import Source
 from .saved import Feature, Inputs
 
-Answer = tuple[int, list[str], Optional[float]]  # a row's line, its cells and its prediction
+Answer = tuple[int, list[str], float | None]  # a row's line, its cells and its prediction
 
 
 class Queries(NamedTuple):
@@ -196,7 +194,7 @@ def count_days_as_fitted(form: Dates, feature: Feature, column: Column, inputs: 
     try:
         form.start = fitted.read(origin)
         form.earliest_fitted = fitted.read(earliest), earliest
-    except (Unreadable, InvalidInput):
+    except Unreadable, InvalidInput:
         cure = "The model is damaged" if feature.kind else "Give the --date-format that was fitted"
         raise InvalidInput(f"the model's first date, {origin!r}, cannot be read. {cure}") from None
     form.origin, form.has_zone = origin, fitted.has_zone

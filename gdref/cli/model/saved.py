@@ -3,8 +3,6 @@
 It is stored as part of the output of `gdref fit --json`, so every later release must open it.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import sys

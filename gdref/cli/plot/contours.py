@@ -1,7 +1,5 @@
 """The contours of the cost, in the plane of two parameters."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import NamedTuple

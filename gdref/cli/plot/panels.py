@@ -1,10 +1,7 @@
 """The pictures of a fit: the line, and then the descent or, if it shows nothing, the residuals."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TypeVar
 
 from ...host.text import counted
 from ...hypothesis import predict
@@ -39,7 +36,6 @@ MANY_STEPS = 1000  # and so do more steps than this
 HEADROOM = 3  # the cost axis ends at this many times the highest cost of a stable run
 DIVERGING_POINTS = 8  # more of a diverging path would shrink the bowl to nothing
 MARKED_POINTS = 50  # a path is thinned after these, so that dots would no longer mark steps
-Item = TypeVar("Item")
 
 
 def fit_figure(
@@ -131,7 +127,7 @@ def draw_fit(
         panel.line(line, *ink(k))
 
 
-def ends_of(ordered: list[Item]) -> list[Item]:
+def ends_of[Item](ordered: list[Item]) -> list[Item]:
     return ordered[:1] + ordered[-1:]
 
 

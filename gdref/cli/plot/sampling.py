@@ -1,7 +1,5 @@
 """Take a fair sample of the rows to draw, from batches of columns."""
 
-from __future__ import annotations
-
 import heapq
 import random
 from collections.abc import Sequence

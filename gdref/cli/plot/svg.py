@@ -1,7 +1,5 @@
 """Draw panels with axes, as SVG. Mid-tone inks on no background suit light and dark pages."""
 
-from __future__ import annotations
-
 import math
 import sys
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """The command-line arguments that say how to read a table."""
 
-from __future__ import annotations
-
 import argparse
 import codecs
 

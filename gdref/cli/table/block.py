@@ -1,11 +1,10 @@
 """Find the data's shape in a table's first lines, as one separator splits them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from ...errors import InvalidInput
 from .cells import EMPTY, Kind, common_kind, kind_of, loose
@@ -111,7 +110,7 @@ class Block:
         if any(len(row) != self.width for row in rows):
             return []
         spans = [(min(s for s, _ in cells), max(e for _, e in cells)) for cells in zip(*rows)]
-        return spans if all(left[1] < right[0] for left, right in zip(spans, spans[1:])) else []
+        return spans if all(left[1] < right[0] for left, right in pairwise(spans)) else []
 
     @cached_property
     def first_line(self) -> int:

@@ -1,7 +1,5 @@
 """Tell what a cell holds. Every pattern here takes time in proportion to the cell's length."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

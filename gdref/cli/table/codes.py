@@ -1,7 +1,5 @@
 """Notice a number, such as -999, that stands for a missing value."""
 
-from __future__ import annotations
-
 import math
 import re
 from bisect import bisect_left, bisect_right

@@ -1,7 +1,5 @@
 """Name a table's columns, and choose those that a fit uses."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections import Counter

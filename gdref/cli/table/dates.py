@@ -1,7 +1,5 @@
 """Recognise dates and times, and read them exactly."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -24,15 +22,15 @@ DATE = re.compile(
     rf"(?:,?[T ]{HOURS})?",
     re.IGNORECASE,
 )
-# `datetime.fromisoformat` takes other forms on each version of Python, and drops nanoseconds.
+# `datetime.fromisoformat` drops nanoseconds, and refuses forms such as 2024-01 and 8:5:3.
 ISO = re.compile(
     r"(?:(\d{4})-(\d\d?)(?:-(\d\d?))?(?:[T ]|$))?"
     r"(?:(\d\d?):(\d\d|\d(?=:))(?::(\d\d?)(?:\.(\d{1,9}))?)? ?(Z|UTC|([-+])(\d\d):?(\d\d)?)?)?"
 )
 ISO_MONTH = re.compile(r"\d{4}-\d\d?")
-# The directives that every Python reads alike, and whose values all count. %Z is not one of them.
+# The directives whose values all count. `strptime` takes %Z too, but ignores the zone.
 KNOWN_LETTERS = set("YyGmbBdjUWVaAuwHIpMSfzcxX%")
-# Only later versions of Python read these, or flags such as the - in %-d.
+# These are written out, so that each part of a date has one letter to look for.
 SHORTHANDS = {"F": "%Y-%m-%d", "D": "%m/%d/%y", "T": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p"}
 SHORTHANDS |= {"e": "%d", "k": "%H", "l": "%I", "P": "%p", "n": " ", "t": " "}
 DIRECTIVE = re.compile(r"%[-_0^#]*\d*[OE]?:?(.)")
@@ -71,7 +69,7 @@ CYCLES = {
 
 
 def without_shorthands(date_format: str) -> str:
-    """The same format, as every version of Python reads it.
+    """The same format, with only the basic directives and no flags such as the - in %-d.
 
     >>> without_shorthands("%-d %b %Y %R")
     '%d %b %Y %H:%M'
@@ -85,7 +83,7 @@ def largest_unit(date_format: str) -> str:
 
 
 def parsed(cell: str, date_format: str) -> datetime:
-    """Python 3.15 reads no day without a year, and earlier ones read no 29 February."""
+    """`strptime` reads no day without a year, so a leap year is added where there is none."""
     if largest_unit(date_format) in ("century", "year"):
         return datetime.strptime(cell, date_format)
     return datetime.strptime(f"{cell} {EPOCH.year}", f"{date_format} %Y")

@@ -1,14 +1,11 @@
 """How a column is written: each format reads one cell, or a batch of them as an exact column."""
 
-from __future__ import annotations
-
 import decimal
 import math
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from typing import Union
 
 from ..._columns import Column as Values, as_column
 from ..._inputs import as_exact
@@ -255,7 +252,7 @@ class Truths:
         return as_column([self.read(cell.strip()) for cell in cells], "a truth value")
 
 
-Format = Union[Numbers, Dates, Truths]
+Format = Numbers | Dates | Truths
 
 
 def decimal_column(tops: list[int], bottom: int) -> Values:

@@ -1,7 +1,5 @@
 """Tell a table's header from the titles above it and the data below it."""
 
-from __future__ import annotations
-
 import re
 from itertools import takewhile
 from typing import NamedTuple

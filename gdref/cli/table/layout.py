@@ -4,8 +4,6 @@ A plain table has one row of names, with rows of as many cells straight below it
 it stands. The separator is guessed only for a table that is not plain.
 """
 
-from __future__ import annotations
-
 import re
 import shlex
 from typing import NamedTuple

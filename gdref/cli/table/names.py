@@ -1,7 +1,5 @@
 """Match the words of one line to a table's columns."""
 
-from __future__ import annotations
-
 import re
 
 from .block import Block

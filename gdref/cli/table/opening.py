@@ -1,7 +1,5 @@
 """Open a table as the command line says. A refusal keeps only the advice that is seen to work."""
 
-from __future__ import annotations
-
 import codecs
 import shlex
 from argparse import ArgumentParser, Namespace

@@ -1,7 +1,5 @@
 """What the user may say about a file, and how the reader asks for it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

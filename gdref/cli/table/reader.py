@@ -1,7 +1,5 @@
 """Stream the chosen columns of a table, a batch of rows at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from ...errors import InvalidInput

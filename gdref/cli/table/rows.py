@@ -1,7 +1,5 @@
 """Split numbered lines into rows of cells."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator, Sequence

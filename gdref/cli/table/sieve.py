@@ -1,12 +1,11 @@
 """Decide for each row below the header: it is data, is skipped for a reason, or is refused."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from ...errors import InvalidInput
 from .cells import EMPTY, TEXT, kind_of, kinds_of_words
@@ -315,7 +314,7 @@ def holds_a_row(cells: list[str]) -> bool:
     """Whether the text is mainly numbers, and so may be a row with a wrong separator."""
     kinds = kinds_of_words(" ".join(cells))
     for split in kinds, list(map(kind_of, cells)):
-        if any(left.is_number and right.is_number for left, right in zip(split, split[1:])):
+        if any(left.is_number and right.is_number for left, right in pairwise(split)):
             return True
     values = sum(kind.is_value for kind in kinds)
     return values > kinds.count(TEXT) and any(kind.is_number for kind in kinds)

@@ -1,7 +1,5 @@
 """Open a table: study its first lines, then hand on its rows, and list the lines left out."""
 
-from __future__ import annotations
-
 import re
 import sys
 from array import array

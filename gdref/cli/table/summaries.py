@@ -4,8 +4,6 @@ A row is skipped only if its label is a known word, whole, and its numbers are t
 the rows above. With one of the two, the user is asked.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from decimal import Decimal

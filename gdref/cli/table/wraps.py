@@ -1,7 +1,5 @@
 """Notice times that start again, because their format leaves out a larger unit."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product

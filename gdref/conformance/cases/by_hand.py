@@ -1,7 +1,5 @@
 """Cases that are small enough to work out by hand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The fixed cases for `--exact`: rounding ties, both sides of each threshold, extra operations."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Well-conditioned ("gentle") data for `fit`, on which descent with usual settings converges."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Hard numerical cases, on which a textbook-correct routine loses digits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The vectors that `gdref vectors` prints. Users store their ids, so the ids must not change."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple

@@ -4,8 +4,6 @@ Drawing is slow, so all claims share one set of tables. A failing table shrinks 
 of small whole numbers. It does not shrink to zeros, which would make a useless example.
 """
 
-from __future__ import annotations
-
 import math
 from functools import cache
 from typing import NamedTuple

@@ -5,8 +5,6 @@ the maximum that starts at 0. Most numbers are whole, so a sum that should be 0 
 order.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Make tables of pseudo-random numbers, which are the same in every run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple

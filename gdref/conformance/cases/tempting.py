@@ -4,8 +4,6 @@ Whether a rule tests the step, the cost or the gradient, it stops some of these 
 they converge. So one rule cannot be mistaken for another, or for rounding error.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..case import Case

@@ -1,7 +1,5 @@
 """Mark one submission."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

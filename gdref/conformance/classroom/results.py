@@ -1,7 +1,5 @@
 """What a teacher gets: a table, a sheet, and a report for each submission."""
 
-from __future__ import annotations
-
 import csv
 import os
 from collections import Counter

@@ -1,7 +1,5 @@
 """Mark the files in parallel. If a worker dies, only the file that it had gets no verdict."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import shutil
@@ -29,9 +27,7 @@ MOST_WORKERS_ON_WINDOWS = 61  # Windows cannot wait for more processes at once
 
 def worker_count() -> int:
     """One for each core that this process may use."""
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    cores = os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     return min(cores, MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
 
 
@@ -73,7 +69,7 @@ class Worker:
         try:
             marked: Marked = self.connection.recv()
             return marked
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self.stop()
             message = f"the process that checked it died, with exit status {self.process.exitcode}"
             return without_verdict(self.target, message)

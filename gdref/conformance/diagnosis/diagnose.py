@@ -1,7 +1,5 @@
 """Explain each operation that failed, and find out whether it would pass with another flag."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple

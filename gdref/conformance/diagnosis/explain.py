@@ -1,7 +1,5 @@
 """Explain one operation that failed: first its limits and its rounding, then what it computes."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import replace
 from functools import cache

@@ -1,7 +1,5 @@
 """All that could be measured about one operation that failed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

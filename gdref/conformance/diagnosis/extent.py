@@ -3,8 +3,6 @@
 A size is reported only if several ordinary tables of that size all fail, and no smaller one does.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 

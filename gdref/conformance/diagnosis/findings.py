@@ -1,7 +1,5 @@
 """Gather faults by root cause, with the most serious first."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

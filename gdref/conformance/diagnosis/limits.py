@@ -1,7 +1,5 @@
 """Measure an implementation's limits: the features that it takes, and the digits that it keeps."""
 
-from __future__ import annotations
-
 import math
 from array import array
 from collections.abc import Callable

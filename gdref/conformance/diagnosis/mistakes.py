@@ -5,8 +5,6 @@ report's sentence, and the hooks that make the routine in textbook.py commit it.
 a mistake seen in real code, and list its id in docs/check-reference.md.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from .formulas.formula import SOME_ROWS

@@ -1,7 +1,5 @@
 """Name mistakes: put each into the textbook's routine, and see if it gives the same answers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any
@@ -97,7 +95,7 @@ def with_mistakes(guess: Guess, update: str = "simultaneous", **hooks: Any) -> T
 def answer_of(book: Textbook, case: Case) -> list[float]:
     try:
         return book.answer(case)
-    except (ArithmeticError, GdrefError):  # as when no row is left to sum
+    except ArithmeticError, GdrefError:  # as when no row is left to sum
         return []
 
 

@@ -1,7 +1,5 @@
 """Observe behaviour, such as ignoring α, by changing one input at a time."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Iterator

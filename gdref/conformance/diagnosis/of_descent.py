@@ -1,7 +1,5 @@
 """Explain a descent: its habits, its step and its loop."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...host.text import counted

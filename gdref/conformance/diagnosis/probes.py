@@ -1,12 +1,9 @@
 """Probes: small pseudo-random cases that are used to measure an implementation."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Optional
 
 from ..case import Case
 from ..cases.tables import at_own_start
@@ -26,7 +23,7 @@ CLEARLY = 100  # two replies differ if they are this many rounding errors apart
 PROBES = 6  # enough that at least one number does not happen to end in 0
 WILD = 1e100  # larger answers are ignored, because their powers would overflow
 
-Reply = Optional[list[float]]
+Reply = list[float] | None
 
 
 def probe(

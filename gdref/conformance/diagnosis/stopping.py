@@ -1,7 +1,5 @@
 """Find out whether a run stops early."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The textbook's routines in plain floats, with a hook at each place where people go wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache

@@ -1,11 +1,10 @@
 """The right answer to a case, from gdref itself, with the error that is allowed."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...closed_form import best_intercept, least_squares
@@ -126,7 +125,7 @@ def path_of(case: Case, declared: Declaration) -> Matrix:
 
 def first_stop(case: Case, declared: Declaration, path: Matrix, blur: list[float]) -> int | None:
     """The first step that could meet a declared stopping rule, allowing for rounding error."""
-    for step, (old, new) in enumerate(zip(path, path[1:]), start=1):
+    for step, (old, new) in enumerate(pairwise(path), start=1):
         if declared.min_step:
             move = max(abs(a - b) - 2 * error for a, b, error in zip(old, new, blur))
             if move < declared.min_step:

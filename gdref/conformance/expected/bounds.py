@@ -4,8 +4,6 @@ Section 12 of docs/spec.md derives each bound. Most are γ times the value that 
 when every term in it is replaced by its absolute value.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from operator import add, mul

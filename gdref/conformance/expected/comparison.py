@@ -1,7 +1,5 @@
 """The implementation under test, and the comparisons that claims make with its answers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """What any implementation must satisfy: one claim at a time, each with its cases."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The claim for `fit`, a black box that chooses its own α, number of steps and start."""
 
-from __future__ import annotations
-
 import math
 from statistics import pstdev
 

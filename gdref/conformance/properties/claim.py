@@ -1,11 +1,8 @@
 """A claim: one thing that a clause of docs/spec.md says, and the cases to try it on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from types import ModuleType
-from typing import Optional
 
 from ..case import Case
 from ..cases.published import Vector
@@ -17,7 +14,7 @@ TABLES_DRAWN = 30  # for one check
 
 Holds = Callable[[Subject, Case], None]  # raises Failure if the claim does not hold
 # Both of these take the operation's name. FromTable returns None if the table does not suit it.
-FromTable = Callable[[Drawn, Declaration, str], Optional[Case]]
+FromTable = Callable[[Drawn, Declaration, str], Case | None]
 Cases = Callable[[Declaration, str], Iterable[Case]]
 
 

@@ -1,7 +1,5 @@
 """Count the correct digits on the hard cases. This does not affect the verdict."""
 
-from __future__ import annotations
-
 import math
 
 from ...closed_form import least_squares

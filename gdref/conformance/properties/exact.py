@@ -1,7 +1,5 @@
 """The further claims that a port must satisfy under `--exact`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

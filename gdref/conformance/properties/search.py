@@ -1,7 +1,5 @@
 """Look for a case that breaks a claim, and shrink it."""
 
-from __future__ import annotations
-
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress

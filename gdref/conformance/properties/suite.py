@@ -1,7 +1,5 @@
 """Try every claim on an implementation."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from ...errors import InvalidInput

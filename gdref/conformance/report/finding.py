@@ -1,7 +1,5 @@
 """The text of one finding: its causes, the formulas, what to declare, and an example."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The object that `gdref check --json` prints."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The JSON for a check that could not be made. It must load without Hypothesis."""
 
-from __future__ import annotations
-
 from typing import Any
 
 

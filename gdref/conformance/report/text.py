@@ -1,7 +1,5 @@
 """The text of `gdref check`: the findings, what was checked, and the counts."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

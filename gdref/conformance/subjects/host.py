@@ -3,8 +3,6 @@
 launcher.py runs this in a separate process. It must not import gdref's core: see launcher.py.
 """
 
-from __future__ import annotations
-
 import inspect
 import json
 import os
@@ -17,8 +15,8 @@ import traceback
 from contextlib import nullcontext, suppress
 from difflib import SequenceMatcher
 from functools import partial
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -34,6 +32,7 @@ from ..protocol import (
     flattened,
 )
 from .submission.calls import Calls, NotDefined
+lazy from .submission.loader import load_submission
 
 # Their functions are not checked. `from numpy import *` defines a `gradient`, for example.
 LIBRARIES = ("numpy", "scipy")
@@ -150,12 +149,10 @@ def load_adapter(
     """The adapter and, if there is a submission, the record of the calls into it."""
     work = None
     if submission:
-        from .submission.loader import load_submission
-
         work = load_submission(Path(submission), Path(path), float(seconds), Path(started_in))
     loader = SourceFileLoader(ADAPTER_MODULE, path)
-    spec = spec_from_loader(ADAPTER_MODULE, loader)
-    assert spec
+    spec = ModuleSpec(ADAPTER_MODULE, loader, origin=path)
+    spec.has_location = True  # which gives the module its __file__
     module = sys.modules[ADAPTER_MODULE] = module_from_spec(spec)
     with work.adapter_loading() if work else nullcontext():
         loader.exec_module(module)

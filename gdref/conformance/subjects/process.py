@@ -1,7 +1,5 @@
 """One run of the program under test: send it lines, wait for replies, and then end it."""
 
-from __future__ import annotations
-
 import os
 import queue
 import re

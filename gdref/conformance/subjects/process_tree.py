@@ -1,7 +1,5 @@
 """Kill a process and its descendants, so that none is left running when the check ends."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys

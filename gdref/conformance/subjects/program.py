@@ -1,7 +1,5 @@
 """A program that speaks the line protocol, and the command line that names it."""
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import Namespace

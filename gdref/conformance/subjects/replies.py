@@ -1,7 +1,5 @@
 """Read what follows `gdref:` in a reply."""
 
-from __future__ import annotations
-
 from ...host.text import counted
 from ..case import Case
 from ..failure import Failure, Kind, Unsupported, Unusable

@@ -1,7 +1,5 @@
 """Quote and split command lines, by the rules of a POSIX shell or of cmd.exe."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import sys

@@ -1,7 +1,5 @@
 """The vectors as a C99 header, for targets that have no parser."""
 
-from __future__ import annotations
-
 import textwrap
 
 from ..protocol import ARGUMENTS, HISTORY, flattened

@@ -1,7 +1,5 @@
 """The fixed cases with their answers, for other test runners."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The vectors as JSON."""
 
-from __future__ import annotations
-
 import json
 
 from ..settings import Declaration

@@ -1,7 +1,5 @@
 """A formula for one feature: a short sum of terms, each a Python expression."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cache
 from types import CodeType

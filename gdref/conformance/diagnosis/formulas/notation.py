@@ -1,7 +1,5 @@
 """Write a formula as a Python expression, or in mathematical notation."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator

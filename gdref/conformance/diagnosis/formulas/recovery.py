@@ -5,8 +5,6 @@
 3. Accept the formula only if it predicts fresh probes within the rounding bound.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

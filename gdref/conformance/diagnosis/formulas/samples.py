@@ -1,7 +1,5 @@
 """Measure dw, db, the cost or a prediction, with one feature."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Record the adapter's calls of the student's functions, so that the report can show them."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 import reprlib

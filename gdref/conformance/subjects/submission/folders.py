@@ -1,7 +1,5 @@
 """Find the student's imports and files, though the code runs in a scratch folder."""
 
-from __future__ import annotations
-
 import ast
 import os
 import pkgutil

@@ -1,8 +1,5 @@
 """Run a submission, and give no verdict on what needs a statement that could not run."""
 
-from __future__ import annotations
-import __future__
-
 import _thread
 import ast
 import builtins
@@ -197,8 +194,7 @@ def compiled(statement: Statement) -> CodeType:
         if isinstance(node, ast.ExceptHandler) and not node.type:
             node.type = ast.Name("Exception", ast.Load())
     ast.fix_missing_locations(tree)
-    code: CodeType = compile(tree, statement.place, "exec", __future__.annotations.compiler_flag)
-    return code
+    return compile(tree, statement.place, "exec")
 
 
 @contextmanager

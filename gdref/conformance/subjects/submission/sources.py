@@ -1,7 +1,5 @@
 """Turn a script or a notebook into plain Python."""
 
-from __future__ import annotations
-
 import ast
 import copy
 import json
@@ -128,7 +126,7 @@ def parsed(source: str, place: str, first_line: int = 1) -> list[ast.stmt]:
         )
     WithoutMagics(place).visit(ast.increment_lineno(tree, first_line - 1))
     # Some errors, such as a `return` outside any function, show only now.
-    compile(tree, place, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    compile(tree, place, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     return tree.body
 
 

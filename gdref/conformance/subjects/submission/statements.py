@@ -1,7 +1,5 @@
 """The global names that each top-level statement uses and sets."""
 
-from __future__ import annotations
-
 import ast
 import re
 import symtable
